@@ -4,6 +4,7 @@
 
 mod arena;
 mod fault;
+mod identity;
 mod library;
 mod machine;
 mod memory;
@@ -12,6 +13,7 @@ mod processor;
 
 pub use arena::GuardedArena;
 pub use fault::{Fault, catch_fault, on_uncaught_fault, without_catching};
+pub use identity::{build_notes, user_id};
 pub use library::Library;
 pub use machine::{cache_size, clock_rate_khz, core_count, memory_size, processor_name};
 pub use memory::{HUGE_PAGE, Reservation, SharedPages, is_mapped, page_size};
