@@ -1,0 +1,4 @@
+/* Programs include this by name; host_defines.h has its contents. */
+#pragma once
+
+#include "host_defines.h"
