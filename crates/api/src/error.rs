@@ -12,14 +12,19 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     code: CUresult,
     reason: Cow<'static, str>,
-    unsupported: bool,
+    aloud: bool,
 }
 
 impl Error {
-    /// A feature that warploom lacks. Unlike other reasons, this one is printed on standard error.
+    /// A feature that warploom lacks. The reason is printed.
     #[cold]
     pub fn unsupported(what: impl fmt::Display) -> Self {
-        Self { unsupported: true, ..CUDA_ERROR_NOT_SUPPORTED.because(format!("{what} is not supported")) }
+        CUDA_ERROR_NOT_SUPPORTED.because(format!("{what} is not supported")).aloud()
+    }
+
+    /// Has the reason printed on standard error, for failures that the code alone would not explain.
+    pub fn aloud(self) -> Self {
+        Self { aloud: !self.reason.is_empty(), ..self }
     }
 
     pub fn code(&self) -> CUresult {
@@ -35,15 +40,15 @@ impl Error {
         &self.reason
     }
 
-    pub fn is_unsupported(&self) -> bool {
-        self.unsupported
+    pub fn is_aloud(&self) -> bool {
+        self.aloud
     }
 }
 
 impl CUresult {
     #[cold]
     pub fn because(self, reason: impl Into<Cow<'static, str>>) -> Error {
-        Error { code: self, reason: reason.into(), unsupported: false }
+        Error { code: self, reason: reason.into(), aloud: false }
     }
 
     pub fn check(self) -> Result<()> {

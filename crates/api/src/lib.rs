@@ -17,6 +17,7 @@
 mod argument;
 mod default_stream;
 mod error;
+mod message;
 mod shim;
 mod table;
 mod types;

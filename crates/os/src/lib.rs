@@ -3,6 +3,7 @@
 //! A port to another system changes this crate and no other. It knows nothing of CUDA.
 
 mod arena;
+mod caller;
 mod fault;
 mod identity;
 mod library;
@@ -12,6 +13,7 @@ mod process;
 mod processor;
 
 pub use arena::GuardedArena;
+pub use caller::{Caller, caller};
 pub use fault::{Fault, catch_fault, on_uncaught_fault, without_catching};
 pub use identity::{build_notes, user_id};
 pub use library::Library;
