@@ -61,9 +61,11 @@ pub fn between_peers(
     stream: Option<CUstream>,
 ) -> Result<()> {
     let current = enter()?;
+    if count == 0 {
+        return Ok(());
+    }
     let (to_context, from_context) = (context::primary(to_device)?, context::primary(from_device)?);
     match stream {
-        _ if count == 0 => Ok(()),
         None => current.cuMemcpyPeer(to.into(), to_context, from.into(), from_context, count),
         Some(stream) => {
             current.cuMemcpyPeerAsync(to.into(), to_context, from.into(), from_context, count, stream)

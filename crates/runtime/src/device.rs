@@ -93,18 +93,11 @@ pub fn set_valid(devices: Out<i32>, length: i32) -> Result<()> {
 }
 
 pub fn enable_peer(peer: CUdevice, flags: u32) -> Result<()> {
-    enter()?.cuCtxEnablePeerAccess(peer_context(peer)?, flags)
+    enter()?.cuCtxEnablePeerAccess(context::primary(peer)?, flags)
 }
 
 pub fn disable_peer(peer: CUdevice) -> Result<()> {
     enter()?.cuCtxDisablePeerAccess(context::primary(peer)?)
-}
-
-fn peer_context(peer: CUdevice) -> Result<CUcontext> {
-    if peer == context::device()? {
-        return Err(cudaErrorInvalidDevice.because("a device cannot be its own peer"));
-    }
-    context::primary(peer)
 }
 
 pub fn entry_point(

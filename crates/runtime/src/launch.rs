@@ -52,11 +52,6 @@ pub fn kernel(stub: Pointer) -> Result<(Current, CUfunction)> {
     Ok((current, registry::function(current, stub)?))
 }
 
-/// A size beyond the driver's 32 bits becomes one that the driver refuses.
-fn shared_bytes(size: usize) -> u32 {
-    size.try_into().unwrap_or(u32::MAX)
-}
-
 pub fn launch(
     stub: Pointer,
     grid: dim3,
@@ -66,7 +61,7 @@ pub fn launch(
     stream: CUstream,
 ) -> Result<()> {
     let (current, function) = kernel(stub)?;
-    let (dim3 { x, y, z }, shared) = (grid, shared_bytes(shared));
+    let (dim3 { x, y, z }, shared) = (grid, shared as u32);
     current.cuLaunchKernel(function, x, y, z, block.x, block.y, block.z, shared, stream, arguments, Out::NULL)
 }
 
@@ -79,7 +74,7 @@ pub fn launch_cooperative(
     stream: CUstream,
 ) -> Result<()> {
     let (current, function) = kernel(stub)?;
-    let (dim3 { x, y, z }, shared) = (grid, shared_bytes(shared));
+    let (dim3 { x, y, z }, shared) = (grid, shared as u32);
     current.cuLaunchCooperativeKernel(function, x, y, z, block.x, block.y, block.z, shared, stream, arguments)
 }
 
@@ -97,7 +92,7 @@ pub fn driver_config(config: In<cudaLaunchConfig_t>) -> Result<CUlaunchConfig> {
         blockDimX: config.blockDim.x,
         blockDimY: config.blockDim.y,
         blockDimZ: config.blockDim.z,
-        sharedMemBytes: shared_bytes(config.dynamicSmemBytes),
+        sharedMemBytes: config.dynamicSmemBytes as u32,
         hStream: config.stream,
         attrs: config.attrs,
         numAttrs: config.numAttrs,

@@ -1,6 +1,6 @@
 //! Allocation, filling, and questions about pointers.
 //!
-//! Unlike the driver, the runtime allocates zero bytes (as null) and frees null.
+//! Unlike the driver, the runtime allocates zero bytes, as null.
 
 use warploom_api::*;
 
@@ -42,16 +42,6 @@ pub fn allocate_3d(result: Out<cudaPitchedPtr>, extent: cudaExtent) -> Result<()
     let rows = extent.height.saturating_mul(extent.depth);
     allocate_pitched((&mut volume.ptr).into(), (&mut volume.pitch).into(), extent.width, rows)?;
     result.write(volume)
-}
-
-pub fn free(pointer: Pointer) -> Result<()> {
-    let current = enter()?;
-    if pointer.is_null() { Ok(()) } else { current.cuMemFree_v2(pointer.into()) }
-}
-
-pub fn free_host(pointer: Pointer) -> Result<()> {
-    let current = enter()?;
-    if pointer.is_null() { Ok(()) } else { current.cuMemFreeHost(pointer) }
 }
 
 /// With no stream, this and the like of it are the synchronous function.

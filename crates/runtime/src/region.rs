@@ -9,7 +9,7 @@ use crate::copy::{require_device, sides};
 /// One end of a copy: an array or else pitched memory, and a corner in it with `x` in bytes.
 #[derive(Clone, Copy, Default)]
 pub struct End {
-    array: CUarray,
+    array: Option<CUarray>,
     memory: cudaPitchedPtr,
     corner: cudaPos,
 }
@@ -19,11 +19,8 @@ impl End {
         Self { memory: cudaPitchedPtr { ptr, pitch, xsize: 0, ysize: 0 }, ..Self::default() }
     }
 
-    pub fn array(array: CUarray, x: usize, y: usize) -> Result<Self> {
-        if array.is_null() {
-            return Err(cudaErrorInvalidResourceHandle.because("the array is null"));
-        }
-        Ok(Self { array, corner: cudaPos { x, y, z: 0 }, ..Self::default() })
+    pub fn array(array: CUarray, x: usize, y: usize) -> Self {
+        Self { array: Some(array), corner: cudaPos { x, y, z: 0 }, ..Self::default() }
     }
 
     /// An end of a 3-D copy, whose corner counts elements in an array, and the size of those elements.
@@ -33,14 +30,18 @@ impl End {
                 cudaErrorInvalidValue.because("each end of a copy needs either an array or a pointer")
             );
         }
-        let element = (!array.is_null()).then(|| array::element_size(array)).transpose()?;
+        let array = (!array.is_null()).then_some(array);
+        let element = array.map(array::element_size).transpose()?;
         let corner = cudaPos { x: corner.x.saturating_mul(element.unwrap_or(1)), ..corner };
         Ok((Self { array, memory, corner }, element))
     }
 
     /// The driver's kind of memory for this end, and its rows in a slice.
     fn check(self, side: CUmemorytype, extent: cudaExtent) -> Result<(CUmemorytype, usize)> {
-        if !self.array.is_null() {
+        if self.array == Some(CUarray::NULL) {
+            return Err(cudaErrorInvalidResourceHandle.because("the array is null"));
+        }
+        if self.array.is_some() {
             return require_device(side).map(|()| (CU_MEMORYTYPE_ARRAY, 0));
         }
         let cudaPitchedPtr { pitch, ysize, .. } = self.memory;
@@ -52,8 +53,14 @@ impl End {
             let reason = format!("{} rows are more than the {ysize} of a slice", extent.height);
             return Err(cudaErrorInvalidPitchValue.because(reason));
         }
-        let one_slice = extent.depth <= 1 && self.corner.z == 0;
-        Ok((side, if one_slice { self.corner.y.saturating_add(extent.height) } else { ysize }))
+        Ok((
+            side,
+            if ysize == 0 && self.corner.z == 0 {
+                self.corner.y.saturating_add(extent.height)
+            } else {
+                ysize
+            },
+        ))
     }
 }
 
@@ -62,9 +69,11 @@ fn describe(to: End, from: End, extent: cudaExtent, kind: cudaMemcpyKind) -> Res
     let (from_side, to_side) = sides(kind)?;
     let ((from_type, from_rows), (to_type, to_rows)) =
         (from.check(from_side, extent)?, to.check(to_side, extent)?);
-    let one_row = extent.height <= 1 && extent.depth <= 1;
-    let pitch =
-        |end: End| end.memory.pitch.max(if one_row && end.array.is_null() { extent.width } else { 0 });
+    // A single row needs no pitch.
+    let pitch = |end: End| match end.memory.pitch {
+        0 if end.array.is_none() => extent.width,
+        pitch => pitch,
+    };
     Ok(CUDA_MEMCPY3D {
         srcXInBytes: from.corner.x,
         srcY: from.corner.y,
@@ -72,7 +81,7 @@ fn describe(to: End, from: End, extent: cudaExtent, kind: cudaMemcpyKind) -> Res
         srcMemoryType: from_type,
         srcHost: from.memory.ptr,
         srcDevice: from.memory.ptr.into(),
-        srcArray: from.array,
+        srcArray: from.array.unwrap_or_default(),
         srcPitch: pitch(from),
         srcHeight: from_rows,
         dstXInBytes: to.corner.x,
@@ -81,7 +90,7 @@ fn describe(to: End, from: End, extent: cudaExtent, kind: cudaMemcpyKind) -> Res
         dstMemoryType: to_type,
         dstHost: to.memory.ptr,
         dstDevice: to.memory.ptr.into(),
-        dstArray: to.array,
+        dstArray: to.array.unwrap_or_default(),
         dstPitch: pitch(to),
         dstHeight: to_rows,
         WidthInBytes: extent.width,
@@ -150,10 +159,18 @@ pub fn runtime_box(copy: CUDA_MEMCPY3D) -> Result<cudaMemcpy3DParms> {
     })
 }
 
-fn submit(copy: CUDA_MEMCPY3D, stream: Option<CUstream>) -> Result<()> {
+/// An empty copy succeeds, whatever else is wrong with it.
+fn submit(
+    extent: cudaExtent,
+    stream: Option<CUstream>,
+    describe: impl FnOnce() -> Result<CUDA_MEMCPY3D>,
+) -> Result<()> {
     let current = enter()?;
+    if extent.width == 0 || extent.height == 0 || extent.depth == 0 {
+        return Ok(());
+    }
+    let copy = describe()?;
     match stream {
-        _ if copy.WidthInBytes == 0 || copy.Height == 0 || copy.Depth == 0 => Ok(()),
         None => current.cuMemcpy3D_v2((&copy).into()),
         Some(stream) => current.cuMemcpy3DAsync_v2((&copy).into(), stream),
     }
@@ -167,11 +184,13 @@ pub fn rectangle(
     kind: cudaMemcpyKind,
     stream: Option<CUstream>,
 ) -> Result<()> {
-    submit(describe(to, from, cudaExtent { width, height, depth: 1 }, kind)?, stream)
+    let extent = cudaExtent { width, height, depth: 1 };
+    submit(extent, stream, || describe(to, from, extent, kind))
 }
 
 pub fn volume(copy: In<cudaMemcpy3DParms>, stream: Option<CUstream>) -> Result<()> {
-    submit(describe_box(copy.read()?)?, stream)
+    let copy = copy.read()?;
+    submit(copy.extent, stream, || describe_box(copy))
 }
 
 /// Addresses are unified, so the two devices need only exist.
@@ -219,11 +238,9 @@ struct Cursor {
 
 impl Cursor {
     fn new(end: End, count: usize) -> Result<Self> {
-        if end.array.is_null() {
-            return Ok(Self { end, row: None });
-        }
-        let shape = array::descriptor(end.array)?;
-        let row = shape.Width * array::element_size(end.array)?;
+        let Some(array) = end.array else { return Ok(Self { end, row: None }) };
+        let shape = array::descriptor(array)?;
+        let row = shape.Width * array::element_size(array)?;
         let start = end.corner.y.saturating_mul(row).saturating_add(end.corner.x);
         if end.corner.x >= row || start.saturating_add(count) > row * shape.Height.max(1) {
             return Err(cudaErrorInvalidValue.because("the copy runs past the end of the array"));

@@ -26,7 +26,7 @@ struct Registry {
 }
 
 struct Image {
-    wrapper: In<'static, c_void>,
+    container: Option<&'static [u8]>,
     /// By context id.
     modules: BTreeMap<u64, CUmodule>,
 }
@@ -54,7 +54,8 @@ fn registry() -> MutexGuard<'static, Registry> {
 }
 
 pub fn register_image(wrapper: In<c_void>) -> Result<Pointer> {
-    let image = Image { wrapper: image::registered(wrapper), modules: BTreeMap::new() };
+    let image =
+        Image { container: image::container_at(image::registered(wrapper)), modules: BTreeMap::new() };
     registry().images.insert(wrapper.address().0, image);
     Ok(wrapper.address())
 }
@@ -85,10 +86,14 @@ pub fn forget_context(id: u64) {
 
 /// Shows `inspect` the fat binaries that the program has registered so far.
 pub fn with_containers<T>(inspect: impl FnOnce(&[&[u8]]) -> T) -> T {
-    let registry = registry();
-    inspect(
-        &registry.images.values().filter_map(|image| image::container_at(image.wrapper)).collect::<Vec<_>>(),
-    )
+    inspect(&registry().images.values().filter_map(|image| image.container).collect::<Vec<_>>())
+}
+
+fn load(current: Current, image: &Image) -> Result<CUmodule> {
+    let container = image.container.ok_or_else(|| {
+        cudaErrorInvalidKernelImage.because("the program's device code is not a fat binary")
+    })?;
+    fetch(|module| current.cuModuleLoadData(module, In::from(container).cast()))
 }
 
 impl Registry {
@@ -104,7 +109,7 @@ impl Registry {
         let image = self.images.get_mut(&image).ok_or(cudaErrorInvalidKernelImage)?;
         let module = match image.modules.get(&current.id) {
             Some(&module) => module,
-            None => fetch(|module| current.cuModuleLoadData(module, image.wrapper)).map_err(Error::aloud)?,
+            None => load(current, image).map_err(Error::aloud)?,
         };
         image.modules.insert(current.id, module);
         Ok(Some((module, name)))

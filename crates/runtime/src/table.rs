@@ -87,8 +87,6 @@ pub static TABLE: RuntimeTable = runtime_table! {
     cudaMallocManaged => memory::allocate_managed,
     cudaMallocPitch => memory::allocate_pitched,
     cudaMalloc3D => memory::allocate_3d,
-    cudaFree => memory::free,
-    cudaFreeHost => memory::free_host,
     cudaPointerGetAttributes => memory::pointer_attributes,
     cudaGetSymbolAddress => |address, symbol| address.write(registry::variable(enter()?, symbol)?.0),
     cudaGetSymbolSize => |size, symbol| size.write(registry::variable(enter()?, symbol)?.1),
@@ -127,35 +125,35 @@ pub static TABLE: RuntimeTable = runtime_table! {
         region::rectangle(to, from, width, height, kind, Some(stream))
     },
     cudaMemcpy2DToArray => |to, x, y, from, pitch, width, height, kind| {
-        region::rectangle(End::array(to, x, y)?, End::pitched(from, pitch), width, height, kind, None)
+        region::rectangle(End::array(to, x, y), End::pitched(from, pitch), width, height, kind, None)
     },
     cudaMemcpy2DToArrayAsync => |to, x, y, from, pitch, width, height, kind, stream| {
-        region::rectangle(End::array(to, x, y)?, End::pitched(from, pitch), width, height, kind, Some(stream))
+        region::rectangle(End::array(to, x, y), End::pitched(from, pitch), width, height, kind, Some(stream))
     },
     cudaMemcpy2DFromArray => |to, pitch, from, x, y, width, height, kind| {
-        region::rectangle(End::pitched(to, pitch), End::array(from, x, y)?, width, height, kind, None)
+        region::rectangle(End::pitched(to, pitch), End::array(from, x, y), width, height, kind, None)
     },
     cudaMemcpy2DFromArrayAsync => |to, pitch, from, x, y, width, height, kind, stream| {
-        region::rectangle(End::pitched(to, pitch), End::array(from, x, y)?, width, height, kind, Some(stream))
+        region::rectangle(End::pitched(to, pitch), End::array(from, x, y), width, height, kind, Some(stream))
     },
     cudaMemcpy2DArrayToArray => |to, to_x, to_y, from, from_x, from_y, width, height, kind| {
-        let (to, from) = (End::array(to, to_x, to_y)?, End::array(from, from_x, from_y)?);
+        let (to, from) = (End::array(to, to_x, to_y), End::array(from, from_x, from_y));
         region::rectangle(to, from, width, height, kind, None)
     },
     cudaMemcpyToArray => |to, x, y, from, count, kind| {
-        region::wrapping(End::array(to, x, y)?, End::pitched(from, 0), count, kind, None)
+        region::wrapping(End::array(to, x, y), End::pitched(from, 0), count, kind, None)
     },
     cudaMemcpyToArrayAsync => |to, x, y, from, count, kind, stream| {
-        region::wrapping(End::array(to, x, y)?, End::pitched(from, 0), count, kind, Some(stream))
+        region::wrapping(End::array(to, x, y), End::pitched(from, 0), count, kind, Some(stream))
     },
     cudaMemcpyFromArray => |to, from, x, y, count, kind| {
-        region::wrapping(End::pitched(to, 0), End::array(from, x, y)?, count, kind, None)
+        region::wrapping(End::pitched(to, 0), End::array(from, x, y), count, kind, None)
     },
     cudaMemcpyFromArrayAsync => |to, from, x, y, count, kind, stream| {
-        region::wrapping(End::pitched(to, 0), End::array(from, x, y)?, count, kind, Some(stream))
+        region::wrapping(End::pitched(to, 0), End::array(from, x, y), count, kind, Some(stream))
     },
     cudaMemcpyArrayToArray => |to, to_x, to_y, from, from_x, from_y, count, kind| {
-        region::wrapping(End::array(to, to_x, to_y)?, End::array(from, from_x, from_y)?, count, kind, None)
+        region::wrapping(End::array(to, to_x, to_y), End::array(from, from_x, from_y), count, kind, None)
     },
     cudaMemcpy3D => |copy| region::volume(copy, None),
     cudaMemcpy3DAsync => |copy, stream| region::volume(copy, Some(stream)),

@@ -89,13 +89,15 @@ fn is_integer(channels: cudaChannelFormatDesc) -> bool {
 fn check_read_mode(sampling: &cudaTextureDesc, channels: cudaChannelFormatDesc) -> Result<()> {
     let normalised = sampling.readMode == cudaReadModeNormalizedFloat;
     let plain = is_integer(channels) || channels.f == cudaChannelFormatKindFloat;
-    if normalised && plain && !(is_integer(channels) && channels.x < 32) {
-        return Err(cudaErrorInvalidNormSetting.because("only integers of 8 or 16 bits can be normalised"));
-    }
-    if !normalised && is_integer(channels) && sampling.filterMode == cudaFilterModeLinear {
+    let narrow_integer = is_integer(channels) && channels.x < 32;
+    if is_integer(channels) && sampling.filterMode == cudaFilterModeLinear && !(normalised && narrow_integer)
+    {
         return Err(
             cudaErrorInvalidFilterSetting.because("integers cannot be filtered unless they are normalised")
         );
+    }
+    if normalised && plain && !narrow_integer {
+        return Err(cudaErrorInvalidNormSetting.because("only integers of 8 or 16 bits can be normalised"));
     }
     Ok(())
 }
