@@ -23,6 +23,8 @@
 
 #ifdef __WL_CUDA
 #include "warploom/device/launch.h"
+#include "warploom/texture/fetch.h"
+#include "warploom/texture/surface.h"
 #endif
 
 #endif

@@ -24,6 +24,7 @@
 #include "synchronisation.h"
 #include "warp.h"
 
+#include "../math/complex.h"
 #include "../math/library.h"
 
 // The headers that nvcc includes for every program, and that programs therefore forget.

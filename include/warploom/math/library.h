@@ -176,3 +176,9 @@ __WL_DEFINE(asinh, acosh, atanh, sqrt)
 __WL_DEFINE(erf, erfc, tgamma, lgamma)
 #undef __WL_DEFINE
 #undef __WL_FOR_INTEGERS
+#undef __WL_BESSEL
+#undef __WL_ALSO_ON_HOST
+#undef __WL_OURS_OR_FAST
+#undef __WL_OURS
+#undef __WL_FORMS
+#undef __WL_FORM
