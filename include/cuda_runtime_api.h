@@ -420,6 +420,7 @@ cudaError_t cudaImportExternalMemory(cudaExternalMemory_t * /*extMem_out*/, cons
 cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t * /*extSem_out*/, const cudaExternalSemaphoreHandleDesc * /*semHandleDesc*/);
 cudaError_t cudaSignalExternalSemaphoresAsync(const cudaExternalSemaphore_t * /*extSemArray*/, const cudaExternalSemaphoreSignalParams * /*paramsArray*/, unsigned int /*numExtSems*/, cudaStream_t /*stream*/ __WARPLOOM_DEFAULT(0));
 cudaError_t cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t * /*extSemArray*/, const cudaExternalSemaphoreWaitParams * /*paramsArray*/, unsigned int /*numExtSems*/, cudaStream_t /*stream*/ __WARPLOOM_DEFAULT(0));
+cudaError_t cudaDeviceGetNvSciSyncAttributes(void * /*nvSciSyncAttrList*/, int /*device*/, int /*flags*/);
 cudaError_t cudaDeviceCanAccessPeer(int * /*canAccessPeer*/, int /*device*/, int /*peerDevice*/);
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes * /*attr*/, const void * /*func*/);
 cudaError_t cudaFuncGetName(const char ** /*name*/, const void * /*func*/);

@@ -18,29 +18,15 @@ pub fn driver_version(version: Out<i32>) -> Result<()> {
 }
 
 pub fn reset() -> Result<()> {
-    let (driver, device) = (driver()?, context::device()?);
-    if primary_state(device)?.active {
-        let primary = context::primary(device)?;
-        if let Ok(id) = fetch(|id| driver.cuCtxGetId(primary, id)) {
-            registry::forget_context(id);
-        }
-    }
-    driver.cuDevicePrimaryCtxReset_v2(device)
-}
-
-struct PrimaryState {
-    flags: u32,
-    active: bool,
-}
-
-fn primary_state(device: CUdevice) -> Result<PrimaryState> {
-    let (mut flags, mut active) = (0, 0);
-    driver()?.cuDevicePrimaryCtxGetState(device, (&mut flags).into(), (&mut active).into())?;
-    Ok(PrimaryState { flags, active: active != 0 })
+    let result = driver()?.cuDevicePrimaryCtxReset_v2(context::device()?);
+    registry::forget_addresses();
+    result
 }
 
 pub fn flags(flags: Out<u32>) -> Result<()> {
-    flags.write(primary_state(context::device()?)?.flags | cudaDeviceMapHost)
+    let (driver, device) = (driver()?, context::device()?);
+    let set = fetch(|flags| driver.cuDevicePrimaryCtxGetState(device, flags, (&mut 0).into()))?;
+    flags.write(set | cudaDeviceMapHost)
 }
 
 /// Host memory can always be mapped, so the driver is not asked for that.

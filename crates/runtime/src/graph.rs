@@ -24,10 +24,9 @@ pub fn kernel(node: In<cudaKernelNodeParams>) -> Result<CUDA_KERNEL_NODE_PARAMS>
 }
 
 pub fn kernel_of(node: CUgraphNode, result: Out<cudaKernelNodeParams>) -> Result<()> {
-    let current = enter()?;
-    let node = fetch(|kernel| current.cuGraphKernelNodeGetParams_v2(node, kernel))?;
+    let node = fetch(|kernel| enter()?.cuGraphKernelNodeGetParams_v2(node, kernel))?;
     result.write(cudaKernelNodeParams {
-        func: registry::stub_of(current, node.func).unwrap_or(Pointer(node.kern.0)),
+        func: registry::stub_of(node.func).unwrap_or(Pointer(node.kern.0)),
         gridDim: dim3 { x: node.gridDimX, y: node.gridDimY, z: node.gridDimZ },
         blockDim: dim3 { x: node.blockDimX, y: node.blockDimY, z: node.blockDimZ },
         sharedMemBytes: node.sharedMemBytes,

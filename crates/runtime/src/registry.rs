@@ -1,8 +1,8 @@
 //! Finds a kernel or a variable by the host address that stands for it.
 //!
 //! Before `main`, each translation unit registers its image and pairs of a host address and a device name.
-//! An image becomes a module of a context when that context first needs something from it. Each thread keeps
-//! what it has looked up in a small table of its own, so that a launch takes no lock.
+//! An image becomes a library of the driver when something in it is first needed. Each thread keeps what it
+//! has looked up in a small table of its own, so that a launch takes no lock.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -23,12 +23,14 @@ struct Registry {
     /// The host address of each `__managed__` variable, by the address of its storage. Host code has only
     /// the storage's address to name it by.
     managed: BTreeMap<usize, Pointer>,
+    /// The stub of each function that has been looked up.
+    stubs: BTreeMap<usize, Pointer>,
 }
 
 struct Image {
     container: Option<&'static [u8]>,
-    /// By context id.
-    modules: BTreeMap<u64, CUmodule>,
+    /// Null until it is loaded.
+    library: CUlibrary,
 }
 
 #[derive(Clone)]
@@ -46,8 +48,12 @@ pub enum Kind {
     ManagedSlot,
 }
 
-static REGISTRY: Mutex<Registry> =
-    Mutex::new(Registry { images: BTreeMap::new(), entries: BTreeMap::new(), managed: BTreeMap::new() });
+static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
+    images: BTreeMap::new(),
+    entries: BTreeMap::new(),
+    managed: BTreeMap::new(),
+    stubs: BTreeMap::new(),
+});
 
 fn registry() -> MutexGuard<'static, Registry> {
     REGISTRY.lock().unwrap_or_else(PoisonError::into_inner)
@@ -55,7 +61,7 @@ fn registry() -> MutexGuard<'static, Registry> {
 
 pub fn register_image(wrapper: In<c_void>) -> Result<Pointer> {
     let image =
-        Image { container: image::container_at(image::registered(wrapper)), modules: BTreeMap::new() };
+        Image { container: image::container_at(image::registered(wrapper)), library: CUlibrary::NULL };
     registry().images.insert(wrapper.address().0, image);
     Ok(wrapper.address())
 }
@@ -67,7 +73,7 @@ pub fn register(kind: Kind, image: Pointer, host: Pointer, name: In<u8>) -> Resu
     Ok(())
 }
 
-/// The image's modules stay loaded: their kernels may still be running, and at exit the driver may be gone.
+/// The image's library stays loaded: its kernels may still be running, and at exit the driver may be gone.
 pub fn unregister_image(image: Pointer) -> Result<()> {
     let mut registry = registry();
     registry.images.remove(&image.0);
@@ -76,11 +82,9 @@ pub fn unregister_image(image: Pointer) -> Result<()> {
     Ok(())
 }
 
-/// Forgets the modules of a context that is being reset.
-pub fn forget_context(id: u64) {
-    let mut registry = registry();
-    registry.images.values_mut().for_each(|image| _ = image.modules.remove(&id));
-    registry.managed.clear();
+/// A reset may move managed variables, and ends the functions of its context.
+pub fn forget_addresses() {
+    registry().managed.clear();
     GENERATION.fetch_add(1, Ordering::Release);
 }
 
@@ -89,34 +93,72 @@ pub fn with_containers<T>(inspect: impl FnOnce(&[&[u8]]) -> T) -> T {
     inspect(&registry().images.values().filter_map(|image| image.container).collect::<Vec<_>>())
 }
 
-fn load(current: Current, image: &Image) -> Result<CUmodule> {
-    let container = image.container.ok_or_else(|| {
-        cudaErrorInvalidKernelImage.because("the program's device code is not a fat binary")
-    })?;
-    fetch(|module| current.cuModuleLoadData(module, In::from(container).cast()))
+/// A registered kernel or variable, whose image is loaded.
+struct Located {
+    container: &'static [u8],
+    library: CUlibrary,
+    name: CString,
 }
 
 impl Registry {
-    /// The module and the device name of what `host` stands for.
-    fn locate(
-        &mut self,
-        current: Current,
-        host: Pointer,
-        kernel: bool,
-    ) -> Result<Option<(CUmodule, CString)>> {
+    fn locate(&mut self, driver: &DriverTable, host: Pointer, kernel: bool) -> Result<Option<Located>> {
         let entry = self.entries.get(&host.0).filter(|entry| (entry.kind == Kind::Kernel) == kernel);
         let Some(Entry { image, name, .. }) = entry.cloned() else { return Ok(None) };
-        let image = self.images.get_mut(&image).ok_or(cudaErrorInvalidKernelImage)?;
-        let module = match image.modules.get(&current.id) {
-            Some(&module) => module,
-            None => load(current, image).map_err(Error::aloud)?,
+        let Some(Image { container: Some(container), library }) = self.images.get_mut(&image) else {
+            return Err(cudaErrorInvalidKernelImage.because("the device code is not a fat binary").aloud());
         };
-        image.modules.insert(current.id, module);
-        Ok(Some((module, name)))
+        if library.is_null() {
+            let code = In::from(*container).cast();
+            let loaded = fetch(|library| {
+                driver.cuLibraryLoadData(library, code, Out::NULL, Out::NULL, 0, Out::NULL, Out::NULL, 0)
+            });
+            *library = loaded.map_err(|error| explain(driver, container, error))?;
+        }
+        Ok(Some(Located { container, library: *library, name }))
     }
 }
 
-/// The kernel that a host stub, or a kernel handle of a library, stands for.
+/// Has a fault of the device code printed. NVIDIA's driver gives a reason only when it loads a module.
+fn explain(driver: &DriverTable, container: &[u8], error: Error) -> Error {
+    match error.code() {
+        CUDA_ERROR_INVALID_PTX | CUDA_ERROR_INVALID_IMAGE if error.reason().is_empty() => {
+            fetch(|module| driver.cuModuleLoadData(module, In::from(container).cast()))
+                .err()
+                .unwrap_or(error)
+                .aloud()
+        }
+        CUDA_ERROR_INVALID_PTX
+        | CUDA_ERROR_INVALID_IMAGE
+        | CUDA_ERROR_UNSUPPORTED_PTX_VERSION
+        | CUDA_ERROR_NO_BINARY_FOR_GPU
+        | CUDA_ERROR_NOT_SUPPORTED => error.aloud(),
+        _ => error,
+    }
+}
+
+impl Located {
+    fn kernel(&self, driver: &DriverTable) -> Result<CUkernel> {
+        let kernel =
+            fetch(|kernel| driver.cuLibraryGetKernel(kernel, self.library, self.name.as_c_str().into()));
+        kernel.map_err(|error| match error.code() {
+            CUDA_ERROR_NOT_FOUND => cudaErrorInvalidDeviceFunction
+                .because(format!("the device code has no kernel {:?}", self.name))
+                .aloud(),
+            _ => explain(driver, self.container, error),
+        })
+    }
+}
+
+/// The kernel that a host stub stands for, in every context.
+pub fn kernel(stub: Pointer) -> Result<CUkernel> {
+    let current = enter()?;
+    let located = registry().locate(&current, stub, true)?;
+    located
+        .ok_or_else(|| cudaErrorInvalidDeviceFunction.because("the function is not a kernel"))?
+        .kernel(&current)
+}
+
+/// The function in the current context that a host stub, or a kernel's handle, stands for.
 #[inline]
 pub fn function(current: Current, stub: Pointer) -> Result<CUfunction> {
     remembered(stub, current.id, || find_function(current, stub)).map(CUfunction)
@@ -127,45 +169,37 @@ fn find_function(current: Current, stub: Pointer) -> Result<Found> {
     if stub.is_null() {
         return Err(cudaErrorInvalidDeviceFunction.because("the kernel is null"));
     }
-    let Some((module, name)) = registry().locate(current, stub, true)? else {
-        let function = fetch(|function| current.cuKernelGetFunction(function, CUkernel(stub.0)));
+    let function_of = |kernel| fetch(|function| current.cuKernelGetFunction(function, kernel));
+    let Some(located) = registry().locate(&current, stub, true)? else {
         let not_a_kernel = |_| cudaErrorInvalidResourceHandle.because("the function is not a kernel");
-        return Ok(Found::ForNow(function.map_err(not_a_kernel)?.0));
+        return Ok(Found::ForNow(function_of(CUkernel(stub.0)).map_err(not_a_kernel)?.0));
     };
-    let function = fetch(|function| current.cuModuleGetFunction(function, module, name.as_c_str().into()));
-    Ok(Found::ForGood(function.map_err(Error::aloud)?.0))
+    let function = function_of(located.kernel(&current)?)
+        .map_err(|error| explain(&current, located.container, error))?;
+    registry().stubs.insert(function.0, stub);
+    Ok(Found::ForGood(function.0))
 }
 
-/// The stub of a kernel that [`function`] gave.
-pub fn stub_of(current: Current, function: CUfunction) -> Option<Pointer> {
-    let registry = registry();
-    let is_function = |entry: &Entry| {
-        let module = *registry.images.get(&entry.image)?.modules.get(&current.id)?;
-        let found = fetch(|found| current.cuModuleGetFunction(found, module, entry.name.as_c_str().into()));
-        Some(found.ok()? == function)
-    };
-    let mut kernels = registry.entries.iter().filter(|(_, entry)| entry.kind == Kind::Kernel);
-    kernels.find(|(_, entry)| is_function(entry) == Some(true)).map(|(&stub, _)| Pointer(stub))
+/// The stub for which [`function`] gave this.
+pub fn stub_of(function: CUfunction) -> Option<Pointer> {
+    registry().stubs.get(&function.0).copied()
 }
 
 /// The address and size of the variable that `symbol` stands for.
 pub fn variable(current: Current, symbol: Pointer) -> Result<(Pointer, usize)> {
-    let mut registry = registry();
-    let host = registry.managed.get(&symbol.0).copied().unwrap_or(symbol);
-    let (module, name) = registry.locate(current, host, false)?.ok_or_else(|| {
-        cudaErrorInvalidSymbol.because("the symbol is not a `__device__` or `__constant__` variable")
-    })?;
+    let host = registry().managed.get(&symbol.0).copied().unwrap_or(symbol);
+    let unknown =
+        || cudaErrorInvalidSymbol.because("the symbol is not a `__device__` or `__constant__` variable");
+    let Located { container, library, name } =
+        registry().locate(&current, host, false)?.ok_or_else(unknown)?;
     let (mut address, mut size) = (0, 0);
-    match current.cuModuleGetGlobal_v2(
-        (&mut address).into(),
-        (&mut size).into(),
-        module,
-        name.as_c_str().into(),
-    ) {
-        Err(error) if error.code() == CUDA_ERROR_NOT_FOUND => {
-            Err(cudaErrorInvalidSymbol.because(error.to_string()))
-        }
-        result => result.map(|()| (address.into(), size)),
+    let (address_out, size_out, name) =
+        (Out::from(&mut address), Out::from(&mut size), name.as_c_str().into());
+    let found = current.cuLibraryGetManaged(address_out, size_out, library, name);
+    match found.or_else(|_| current.cuLibraryGetGlobal(address_out, size_out, library, name)) {
+        Ok(()) => Ok((address.into(), size)),
+        Err(error) if error.code() == CUDA_ERROR_NOT_FOUND => Err(unknown()),
+        Err(error) => Err(explain(&current, container, error)),
     }
 }
 

@@ -18,6 +18,8 @@ pub static TABLE: RuntimeTable = runtime_table! {
     __cudaRegisterManagedVar => |image, slot, _, name| registry::register(Kind::ManagedSlot, image, slot, name),
     __cudaInitModule => registry::fill_managed_slots,
     __warploomManagedAddress => registry::managed_address,
+    // Only `__cudaLaunchKernel` gets this handle, and it finds a stub faster than a kernel.
+    __cudaGetKernel => |kernel, stub| kernel.write(CUkernel(stub.0)),
     __cudaPushCallConfiguration => launch::push_configuration,
     __cudaPopCallConfiguration => launch::pop_configuration,
 
@@ -45,6 +47,9 @@ pub static TABLE: RuntimeTable = runtime_table! {
     cudaGetDeviceProperties => properties::current,
     cudaGetDeviceProperties_v2 => properties::of_cuda_12,
     cudaDeviceGetAttribute => |value, name, device| driver_of(device)?.cuDeviceGetAttribute(value, name, device),
+    // Every device has doubles, so these leave the number as it is.
+    cudaSetDoubleForDevice => |_| Ok(()),
+    cudaSetDoubleForHost => |_| Ok(()),
     cudaDeviceReset => device::reset,
     cudaThreadExit => device::reset,
     cudaDeviceEnablePeerAccess => device::enable_peer,
@@ -58,8 +63,10 @@ pub static TABLE: RuntimeTable = runtime_table! {
     cudaLaunchKernel => launch::launch,
     cudaLaunchKernelExC => launch::launch_extended,
     cudaLaunchCooperativeKernel => launch::launch_cooperative,
-    // nvcc's host code keeps this handle for every context, so it is the stub itself.
-    cudaGetKernel => |kernel, stub| kernel.write(CUkernel(stub.0)),
+    cudaGetKernel => |kernel, stub| kernel.write(registry::kernel(stub)?),
+    cudaKernelSetAttributeForDevice => |kernel, name, value, device| {
+        driver_of(device)?.cuKernelSetAttribute(name, value, kernel, device)
+    },
     cudaGetFuncBySymbol => |function, stub| function.write(launch::kernel(stub)?.1),
     cudaFuncGetAttributes => launch::attributes,
     cudaFuncSetAttribute => |stub, name, value| with_kernel(stub, |cu, f| cu.cuFuncSetAttribute(f, name, value)),
@@ -78,6 +85,14 @@ pub static TABLE: RuntimeTable = runtime_table! {
     },
     cudaOccupancyAvailableDynamicSMemPerBlock => |shared, stub, blocks, threads| {
         with_kernel(stub, |cu, f| cu.cuOccupancyAvailableDynamicSMemPerBlock(shared, f, blocks, threads))
+    },
+    cudaOccupancyMaxActiveClusters => |count, stub, config| {
+        let config = launch::driver_config(config)?;
+        with_kernel(stub, |cu, f| cu.cuOccupancyMaxActiveClusters(count, f, (&config).into()))
+    },
+    cudaOccupancyMaxPotentialClusterSize => |size, stub, config| {
+        let config = launch::driver_config(config)?;
+        with_kernel(stub, |cu, f| cu.cuOccupancyMaxPotentialClusterSize(size, f, (&config).into()))
     },
 
     // Memory
@@ -237,6 +252,10 @@ pub static TABLE: RuntimeTable = runtime_table! {
         graph::update_copy(executable, node, graph::copy_from_symbol(to, from, size, offset, kind)?)
     },
     cudaGraphMemFreeNodeGetParams => |node, address| enter()?.cuGraphMemFreeNodeGetParams(node, address.cast()),
+    cudaGraphConditionalHandleCreate => |handle, graph, value, flags| {
+        let current = enter()?;
+        current.cuGraphConditionalHandleCreate(handle, graph, current.handle()?, value, flags)
+    },
     cudaGraphAddNode => |node, graph, after, edges, count, any| {
         graph::with_any_node(any, |cu, any| cu.cuGraphAddNode_v2(node, graph, after, edges, count, any))
     },
