@@ -125,7 +125,7 @@ impl Cache {
         key: &Key,
         create: impl FnOnce(&Path) -> Result<(), E>,
     ) -> Result<PathBuf, E> {
-        let work = Scratch::inside(&self.root.join("work"))?;
+        let work = self.scratch()?;
         let made = work.join("entry");
         create(&made)?;
         Ok(self.publish(key, &made).map_err(Error::at(&self.root))?)
@@ -134,6 +134,11 @@ impl Cache {
     /// Stores `bytes`, replacing an entry that is there.
     pub fn put(&self, key: &Key, bytes: &[u8]) -> Result<PathBuf, Error> {
         self.create(key, |path| fs::write(path, bytes).map_err(Error::at(&self.root)))
+    }
+
+    /// A folder for temporary files. If the process is killed, the cache removes it later.
+    pub fn scratch(&self) -> Result<Scratch, Error> {
+        Scratch::inside(&self.root.join("work"))
     }
 
     fn publish(&self, key: &Key, made: &Path) -> io::Result<PathBuf> {

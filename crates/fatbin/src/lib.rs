@@ -55,8 +55,10 @@ impl Kind {
     pub const ELF: Self = Self(2);
     /// Our own: the LLVM bitcode that the PTX was made from, before any optimisation.
     pub const BITCODE: Self = Self(0x5701);
-    /// Our own: bitcode of one translation unit, which a device link has yet to join with the others.
+    /// Our own: the id and bitcode of a translation unit that a device link has yet to join with others.
     pub const RELOCATABLE: Self = Self(0x5702);
+    /// Our own: the ids of the translation units that a device link has joined, one on each line.
+    pub const LINKED_UNITS: Self = Self(0x5703);
 }
 
 /// One form of the device code.

@@ -1,0 +1,134 @@
+//! Closes the gap between what nvcc accepts and what clang does, by small edits to a copy of the source.
+//!
+//! There are two kinds of rule. Those in [`spelling`] need only tokens: they see the main file before clang
+//! does, and a header once clang has complained of it. Those in [`declarations`] and [`statements`] answer
+//! one of clang's messages. No edit adds or removes a line, so line tables and `__LINE__` stay true.
+
+mod advice;
+mod declarations;
+mod lexer;
+mod source;
+mod spelling;
+mod statements;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use crate::diagnostics::{Diagnostic, Place};
+use crate::{Result, read};
+use lexer::Code;
+use source::{Edit, Source};
+
+/// Edits that stand or fall together.
+struct Fix {
+    file: FileId,
+    /// Where the thing that is fixed begins. A rule fixes each thing once.
+    anchor: usize,
+    edits: Vec<Edit>,
+}
+
+struct Rule {
+    /// The rule sees the diagnostics whose first message contains one of these.
+    answers: &'static [&'static str],
+    fixes: fn(&Diagnostic, &Sources) -> Option<Vec<Fix>>,
+}
+
+const fn rule(
+    answers: &'static [&'static str],
+    fixes: fn(&Diagnostic, &Sources) -> Option<Vec<Fix>>,
+) -> Rule {
+    Rule { answers, fixes }
+}
+
+const ANY: &[&str] = &[""];
+
+const RULES: &[Rule] = &[
+    rule(&["cannot overload __", "[-Wnvcc-compat]"], declarations::joint_execution_space),
+    rule(&["in __host__ __device__ function"], declarations::unused_host_call),
+    rule(&["cannot be 'extern'"], declarations::sized_extern_shared),
+    rule(&["initialization is not supported for __shared__"], declarations::shared_with_constructor),
+    rule(&["variable-sized object may not be initialized"], declarations::initialised_variable_length_array),
+    rule(&["cannot jump from"], statements::jump_past_initialiser),
+    rule(&["ordered comparison between pointer and zero"], statements::pointer_against_zero),
+    rule(ANY, statements::built_in_as_value),
+    rule(ANY, statements::misplaced_unroll),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FileId(usize);
+
+/// The files of one translation unit that have come to our notice, with the edits made to them so far.
+pub struct Sources<'a> {
+    files: Vec<Source>,
+    may_fix: Box<dyn Fn(&Path) -> bool + 'a>,
+    done: HashSet<(usize, FileId, usize)>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(main: &Path, may_fix: impl Fn(&Path) -> bool + 'a) -> Result<Self> {
+        let mut main = Source::new(main, read(main)?);
+        main.fix_spelling();
+        Ok(Self { files: vec![main], may_fix: Box::new(may_fix), done: HashSet::new() })
+    }
+
+    pub fn open(&mut self, path: &Path) -> Option<FileId> {
+        let real = path.canonicalize().ok().filter(|real| real.is_file())?;
+        if let Some(index) = self.files.iter().position(|file| file.real_path == real) {
+            return Some(FileId(index));
+        }
+        let mut source = Source::new(path, read(path).ok()?);
+        source.is_frozen = !(self.may_fix)(&real);
+        self.files.push(source);
+        Some(FileId(self.files.len() - 1))
+    }
+
+    /// Applies every rule that has something new to offer, and says whether any had.
+    pub fn answer(&mut self, diagnostics: &[Diagnostic]) -> bool {
+        let mut changed = false;
+        for diagnostic in diagnostics {
+            // clang cannot read UTF-16, and merely opening such a file has us give it UTF-8.
+            if let Some((_, rest)) = diagnostic.text().split_once("byte order mark detected in '") {
+                self.open(rest.rsplit_once('\'').map_or(rest, |(name, _)| name).as_ref());
+            }
+            for (number, rule) in RULES.iter().enumerate() {
+                let applies = rule.answers.iter().any(|words| diagnostic.text().contains(words));
+                for fix in applies.then(|| (rule.fixes)(diagnostic, self)).flatten().unwrap_or_default() {
+                    changed |= self.done.insert((number, fix.file, fix.anchor))
+                        && self.files[fix.file.0].apply(fix.edits);
+                }
+            }
+        }
+        self.files.iter_mut().fold(changed, |changed, file| file.fix_spelling() | changed)
+    }
+
+    /// The files that clang should not read as they are, each with the text to read in its place.
+    pub fn fixed(&self) -> impl Iterator<Item = (&Path, Vec<u8>)> {
+        self.files
+            .iter()
+            .filter(|file| file.is_changed())
+            .map(|file| (file.path.as_path(), file.fixed_text()))
+    }
+
+    pub fn original(&self, file: FileId) -> (&Path, &[u8]) {
+        (&self.files[file.0].path, &self.files[file.0].text)
+    }
+
+    /// The offset in the user's text of a line and column of the text that clang read.
+    pub fn original_offset(&self, file: FileId, line: usize, column: usize) -> Option<usize> {
+        self.files[file.0].original_offset(line, column)
+    }
+
+    /// What to tell the user about a mistake that clang's message does not explain.
+    pub fn advice(&self, place: &Place) -> Option<String> {
+        advice::at(&self.files[place.file.0].text, place.offset)
+    }
+
+    /// The tokens around `place`, and the index of the one there. `None` in a file that we may not fix.
+    fn code_at(&self, place: &Place) -> Option<(Code<'_>, usize)> {
+        self.runs(place.file).find_map(|code| Some((code, code.index_at(place.offset)?)))
+    }
+
+    fn runs(&self, file: FileId) -> impl Iterator<Item = Code<'_>> {
+        Some(&self.files[file.0]).filter(|file| !file.is_frozen).into_iter().flat_map(Source::runs)
+    }
+}

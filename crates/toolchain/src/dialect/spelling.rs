@@ -1,0 +1,83 @@
+//! The rules that need only tokens. They run before any complaint, so none may harm a valid program.
+
+use super::lexer::Code;
+use super::source::Edit;
+
+/// Looks at one token, and gives the edits for the construct that starts there.
+type Rule = fn(Code, usize) -> Option<Vec<Edit>>;
+
+const RULES: [Rule; 4] =
+    [spaced_launch_brackets, single_percent_in_asm, device_and_shared, space_on_defaulted_member];
+
+pub fn edits(code: Code) -> Vec<Edit> {
+    code.indices()
+        .flat_map(|index| RULES.iter().filter_map(move |rule| rule(code, index)))
+        .flatten()
+        .collect()
+}
+
+/// `k << <1, 2 >> > ()`, as formatters leave it, becomes `k <<< 1, 2 >>>  ()`.
+fn spaced_launch_brackets(code: Code, open: usize) -> Option<Vec<Edit>> {
+    if !code.reads(open, &["<", "<", "<"]) || code.before(open) == "operator" {
+        return None;
+    }
+    // A macro may hold the brackets without the arguments.
+    let closes = |&index: &usize| code.reads(index, &[">", ">", ">"]) && code.is_any(index + 3, &["(", ""]);
+    let close = code.forward(open).take_while(|&index| code.at(index) != ";").find(closes);
+    let spaced = [open].into_iter().chain(close).filter(|&first| code.end(first + 2) - code.start(first) > 3);
+    let join = |first| {
+        [
+            code.replace(first, code.at(first).repeat(3)),
+            code.replace(first + 1, ""),
+            code.replace(first + 2, ""),
+        ]
+    };
+    Some(spaced.flat_map(join).collect())
+}
+
+/// In `asm` with operands, `%laneid` becomes `%%laneid`.
+fn single_percent_in_asm(code: Code, keyword: usize) -> Option<Vec<Edit>> {
+    if !code.is_any(keyword, &["asm", "__asm", "__asm__"]) {
+        return None;
+    }
+    let open = code.find(keyword + 1..=keyword + 2, &["("])?;
+    let strings =
+        (open + 1..code.next(open + 1, &[":", "::"])?).filter(|&index| code.at(index).ends_with('"'));
+    // `%w0` is an operand with a modifier, unless the text has registers of its own.
+    let declares_registers = strings.clone().any(|index| code.at(index).contains(".reg"));
+    let mut edits = Vec::new();
+    for string in strings {
+        let mut rest = code.at(string).as_bytes();
+        while let [first, after @ ..] = rest {
+            rest = match (first, after) {
+                (b'%', [b'%', after @ ..]) => after,
+                (b'%', [_, b'0'..=b'9' | b'[', ..]) if !declares_registers => after,
+                (b'%', [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]) => {
+                    let offset = code.end(string) - after.len();
+                    edits.push(Edit { range: offset..offset, text: "%".into() });
+                    after
+                }
+                _ => after,
+            };
+        }
+    }
+    Some(edits)
+}
+
+/// `__device__ __shared__` loses its `__device__`.
+fn device_and_shared(code: Code, index: usize) -> Option<Vec<Edit>> {
+    let is_redundant =
+        code.at(index) == "__device__" && [code.before(index), code.at(index + 1)].contains(&"__shared__");
+    is_redundant.then(|| vec![code.blank(index)])
+}
+
+/// nvcc ignores the execution space of `__device__ T() = default;`, and infers one as if there were none.
+fn space_on_defaulted_member(code: Code, index: usize) -> Option<Vec<Edit>> {
+    let is_space = |word| ["__device__", "__host__"].contains(&word);
+    if !is_space(code.at(index)) || is_space(code.before(index)) || is_space(code.at(index + 1)) {
+        return None;
+    }
+    let end = code.next(index, &[";", "{"])?;
+    let in_class = code.at(code.find(index..end, &["(", "::"])?) == "(";
+    (in_class && code.reads(end - 2, &["=", "default", ";"])).then(|| vec![code.blank(index)])
+}

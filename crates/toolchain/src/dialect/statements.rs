@@ -1,0 +1,107 @@
+//! The rules that answer clang's complaints about a statement or an expression.
+
+use super::declarations::{Declaration, Declarator};
+use super::lexer::Code;
+use super::source::Edit;
+use super::{Fix, Sources};
+use crate::diagnostics::Diagnostic;
+
+const BUILT_INS: [&str; 4] = ["threadIdx", "blockIdx", "blockDim", "gridDim"];
+
+/// In our headers `threadIdx` and its kin are empty objects with properties. Where that shows, each use of
+/// one as a whole value is wrapped in a function that gives a real `uint3` or `dim3`.
+pub fn built_in_as_value(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
+    let signs = ["ThreadIndex", "BlockIndex", "BlockExtent", "GridExtent", "property"];
+    diagnostic.0.iter().find(|message| signs.iter().any(|sign| message.text.contains(sign)))?;
+    let mut fixes = Vec::new();
+    for place in diagnostic.0.iter().filter_map(|message| message.place.as_ref()) {
+        for code in sources.runs(place.file) {
+            fixes.extend(code.indices().filter(|&index| is_built_in_value(code, index)).map(|index| {
+                let edit = code.replace(index, format!(" ::__warploom::as_value({})", code.at(index)));
+                Fix { file: place.file, anchor: edit.range.start, edits: vec![edit] }
+            }));
+        }
+    }
+    Some(fixes)
+}
+
+/// Programs also give these names to variables of their own, so a declaration must not look like a use.
+fn is_built_in_value(code: Code, index: usize) -> bool {
+    let in_arguments = |open| code.at(open) == "(" && !(open == 3 && code.at(0) == "#");
+    code.is_any(index, &BUILT_INS)
+        && match (code.before(index), code.at(index + 1)) {
+            (_, "." | "=" | "(" | "[") => false,
+            ("=" | "return" | "?" | "+" | "-" | "/" | "%", _) => true,
+            ("(" | ",", "+" | "-" | "*" | "/" | "%") | ("{", "}") | (":", ";" | ")") => true,
+            ("(" | ",", "," | ")") => code.opener(index).is_some_and(in_arguments),
+            ("*", _) => BUILT_INS.contains(&code.before(index - 1)),
+            _ => false,
+        }
+}
+
+/// nvcc ignores a `#pragma unroll` that has no loop after it, or a count that it cannot use.
+pub fn misplaced_unroll(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
+    let place = diagnostic.spelling(0).filter(|_| diagnostic.is_error())?;
+    let is_unroll = |code: &Code| code.reads(0, &["#", "pragma"]) && code.is_any(2, &["unroll", "nounroll"]);
+    let pragma =
+        sources.runs(place.file).filter(is_unroll).take_while(|code| code.start(0) <= place.offset).last()?;
+    let (code, end) = (sources.runs(place.file).next()?, pragma.end(pragma.indices().end - 1));
+    let next = code.indices().map(|index| code.start(index)).find(|&start| start >= end)?;
+    let wants_loop = ["unroll", "expected statement"].iter().any(|words| diagnostic.text().contains(words));
+    let edits = pragma.indices().map(|index| pragma.blank(index)).collect();
+    (place.offset <= if wants_loop { next } else { end })
+        .then(|| vec![Fix { file: place.file, anchor: end, edits }])
+}
+
+/// In device code nvcc lets a `case` or a `goto` jump past `int x = e;`. That becomes `int x; x = e;`, and
+/// what cannot be split so gets a block that ends at the label.
+pub fn jump_past_initialiser(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
+    let fix = |note| {
+        let place = diagnostic.spelling(note)?;
+        let (code, name) = sources.code_at(place)?;
+        let declaration = Declaration::around(code, name)?;
+        let edits = split(code, &declaration).or_else(|| enclose(code, &declaration))?;
+        Some(Fix { file: place.file, anchor: code.start(declaration.start), edits })
+    };
+    Some(diagnostic.notes("jump bypasses").filter_map(fix).collect())
+}
+
+fn split(code: Code, Declaration { start, declarators, .. }: &Declaration) -> Option<Vec<Edit>> {
+    let scalar_words = ["int", "unsigned", "long", "short", "char", "float", "double", "bool", "uint"];
+    let specifiers = *start..declarators.first()?.start;
+    let is_scalar =
+        specifiers.clone().all(|at| code.is_any(at, &scalar_words) || code.at(at).ends_with("_t"));
+    let mut edits: Vec<_> = specifiers.clone().map(|at| code.blank(at)).collect();
+    let mut bare = Vec::new();
+    for &Declarator { start, name, ref initialiser } in declarators {
+        let is_pointer = code.at(start) == "*" && code.find(specifiers.clone(), &["auto"]).is_none();
+        let assigns = code.at(name + 1) == "=" || initialiser.is_empty() && code.at(name + 1) != "(";
+        if !(is_pointer || is_scalar && start == name) || !assigns || code.before(name) == "const" {
+            return None;
+        }
+        bare.push(code.spell(start..initialiser.start));
+        edits.extend((start..name).chain(name + 1..initialiser.start).map(|at| code.blank(at)));
+    }
+    edits.push(code.insert_before(*start, format!("{} {}; ", code.spell(specifiers), bare.join(", "))));
+    Some(edits)
+}
+
+fn enclose(code: Code, declaration: &Declaration) -> Option<Vec<Edit>> {
+    let is_label = |&at: &usize| {
+        let named = code.is_name(at) && code.at(at + 1) == ":" && [";", "}"].contains(&code.before(at));
+        named || code.is_any(at, &["case", "default"])
+    };
+    let label = code.forward(declaration.end).find(is_label)?;
+    Some(vec![code.insert_before(declaration.start, "{ "), code.insert_before(label, "} ")])
+}
+
+/// `pointer > 0` compares the pointer's address as a number.
+pub fn pointer_against_zero(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
+    let place = diagnostic.spelling(0)?;
+    sources.code_at(place)?;
+    let (left_type, _) = diagnostic.text().rsplit_once(" and '")?;
+    let operand = place.ranges.get(if left_type.contains(['*', '[']) { 0 } else { 1 })?;
+    let insert = |offset, text: &str| Edit { range: offset..offset, text: text.into() };
+    let edits = vec![insert(operand.start, "(unsigned long)("), insert(operand.end, ")")];
+    Some(vec![Fix { file: place.file, anchor: place.offset, edits }])
+}

@@ -1,0 +1,64 @@
+//! Which of a device module's names are seen from outside it.
+
+use std::collections::HashSet;
+
+use super::{edit_lines, globals, leading_name};
+
+/// Makes every function but the kernels internal, once nothing more will be linked. Those that no kernel
+/// uses then vanish, and with them their calls of functions that are defined nowhere.
+pub fn close_module(ir: &str) -> String {
+    // clang 19 lists the kernels in metadata, and later ones give them a calling convention.
+    let annotated = ir.lines().filter(|line| line.starts_with('!') && line.contains(r#"!"kernel""#));
+    let kernels: HashSet<_> = annotated.flat_map(globals).collect();
+    edit_lines(ir, |line| {
+        let rest = line.strip_prefix("define dso_local ")?;
+        let is_kernel = rest.starts_with("ptx_kernel") || kernels.contains(globals(rest).next()?);
+        (!is_kernel).then(|| format!("define internal {rest}"))
+    })
+}
+
+/// Under `-fgpu-rdc` clang defines a `static __device__` variable that the host names as `X__static__<id>`,
+/// but kernels that come before that use read an undefined `X`. They get the defined one.
+pub fn join_static_twins(ir: &str) -> String {
+    let variables = ir.lines().filter(|line| line.starts_with('@')).map(leading_name);
+    let twins: Vec<_> = variables.filter_map(|name| Some((name.split_once("__static__")?.0, name))).collect();
+    if twins.is_empty() {
+        return ir.to_owned();
+    }
+    let defined =
+        |name: &str| twins.iter().find(|(undefined, _)| *undefined == name).map(|&(_, defined)| defined);
+    edit_lines(ir, |line| {
+        if defined(leading_name(line)).is_some() {
+            return Some(String::new());
+        }
+        let (mut edited, mut rest) = (String::new(), line);
+        while let Some(at) = rest.find('@') {
+            let name = leading_name(&rest[at..]);
+            edited += &rest[..at];
+            edited += defined(name).unwrap_or(name);
+            rest = &rest[at + name.len()..];
+        }
+        Some(edited + rest)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_kernels_stay_visible() {
+        let ir = "define dso_local void @old() {\ndefine dso_local ptx_kernel void @new() {\n\
+                  define dso_local i32 @helper() {\n!0 = !{ptr @old, !\"kernel\", i32 1}\n";
+        assert_eq!(close_module(ir), ir.replace("dso_local i32", "internal i32"));
+    }
+
+    #[test]
+    fn a_static_variable_has_one_name() {
+        let ir = "@x = external global i32\n@x__static__1 = global i32 3\n  load i32, ptr @x, ptr @xy\n";
+        assert_eq!(
+            join_static_twins(ir),
+            "\n@x__static__1 = global i32 3\n  load i32, ptr @x__static__1, ptr @xy\n"
+        );
+    }
+}

@@ -1,0 +1,91 @@
+//! nvcc's command line and dialect, over clang.
+//!
+//! ```text
+//!             ┌─ device: front end ─ IR edits ─┬─ PTX ─────┬─ fat binary ─┐
+//! source.cu ──┤            ▲  │                └─ bitcode ─┘              ▼
+//!             │      dialect fixes                                        │
+//!             │            │  ▼                                           │
+//!             └─ host:   front end ─────────── IR edits ──────────────────┴─ object ─ link
+//! ```
+//!
+//! [`Options`] reads the command line, and a [`Toolchain`] carries it out. This crate runs no device code.
+
+#![forbid(unsafe_code)]
+
+mod dependencies;
+mod device_code;
+mod device_link;
+mod diagnostics;
+mod dialect;
+mod edits;
+mod front_end;
+mod goals;
+mod link;
+mod options;
+mod process;
+mod toolkit;
+mod unit;
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use warploom_cache::{Cache, Scratch};
+use warploom_clang::Clang;
+
+pub use options::{Goal, Options};
+pub use toolkit::{Packed, Toolkit};
+
+/// Why nothing was built.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The command line cannot be carried out.
+    #[error("{0}")]
+    Usage(String),
+    /// The program has a mistake. These are the compiler's or linker's messages, ready to print as they are.
+    #[error("{0}")]
+    Program(String),
+    #[error("cannot {verb} {path}: {source}")]
+    File { verb: &'static str, path: PathBuf, source: io::Error },
+    #[error(transparent)]
+    Clang(#[from] warploom_clang::Error),
+    #[error(transparent)]
+    Cache(#[from] warploom_cache::Error),
+}
+
+type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// One command line, with the tools to carry it out.
+pub struct Toolchain {
+    options: Options,
+    toolkit: Toolkit,
+    clang: Clang,
+    cache: Cache,
+}
+
+impl Toolchain {
+    pub fn new(options: Options, toolkit: Toolkit) -> Result<Self> {
+        Ok(Self { options, toolkit, clang: Clang::find()?, cache: Cache::open()? })
+    }
+
+    fn scratch(&self) -> Result<Scratch> {
+        Ok(self.cache.scratch()?)
+    }
+}
+
+fn cannot(verb: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |source| Error::File { verb, path: path.to_owned(), source }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).map_err(cannot("read", path))
+}
+
+/// Reads what clang wrote. It escapes all bytes that are not ASCII, in IR and in PTX.
+fn read_text(path: &Path) -> Result<String> {
+    Ok(String::from_utf8(read(path)?)
+        .unwrap_or_else(|other| String::from_utf8_lossy(other.as_bytes()).into()))
+}
+
+fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    fs::write(path, bytes).map_err(cannot("write", path))
+}

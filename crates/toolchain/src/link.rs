@@ -1,0 +1,85 @@
+//! Links a program or a shared library.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::device_link::unlinked_units;
+use crate::front_end::as_operand;
+use crate::options::{Input, Runtime};
+use crate::{Result, Toolchain};
+
+impl Toolchain {
+    /// Links `inputs`, in which objects stand for the sources.
+    pub(crate) fn link(&self, inputs: &[Input], output: &Path) -> Result<()> {
+        let work = self.scratch()?;
+        let mut command = self.link_command(inputs);
+        let units = unlinked_units(&self.static_inputs(inputs))?;
+        if !units.is_empty() && !self.options.no_device_link {
+            let object = work.join("device_link.o");
+            self.device_link(&units, &object)?;
+            command.arg(object);
+        }
+        self.run(command.args(self.runtime_flags()).arg("-o").arg(output))
+    }
+
+    /// The linker with the user's inputs.
+    pub(crate) fn link_command(&self, inputs: &[Input]) -> Command {
+        let mut command = self.chosen_host_compiler().map(Command::new).unwrap_or_else(|| {
+            let mut clang = self.clang.command();
+            clang.args(["--driver-mode=g++", "-w", "-Qunused-arguments"]);
+            clang
+        });
+        command.args(self.options.shared.then_some("-shared")).args(&self.options.host_flags);
+        for folder in std::iter::once(&self.toolkit.libraries()).chain(&self.options.library_folders) {
+            command.arg("-L").arg(folder);
+        }
+        command.args(inputs.iter().map(|input| match input {
+            Input::File(file) => as_operand(file).into(),
+            Input::Library(name) => OsString::from(format!("-l{name}")),
+            Input::LinkerFlag(flag) => flag.into(),
+        }));
+        command
+    }
+
+    /// Links our runtime. The program looks for it beside itself, and then in the toolkit; and it does so
+    /// before `LD_LIBRARY_PATH`, where NVIDIA's libraries of the same names may be.
+    fn runtime_flags(&self) -> Vec<OsString> {
+        let libraries = match self.options.runtime {
+            Runtime::Static => "-lcudart_static -lwarploom_core",
+            Runtime::Shared => "-lcudart",
+            Runtime::None => "",
+        };
+        // Like nvcc, this gives programs the three system libraries that they forget to ask for.
+        let flags = format!(
+            "-Wl,--as-needed {libraries} -lstdc++ -lm -lrt -lpthread -ldl -Wl,--disable-new-dtags,-rpath,$ORIGIN"
+        );
+        let mut flags: Vec<OsString> = flags.split_whitespace().map(OsString::from).collect();
+        flags.extend([
+            "-Xlinker".into(),
+            "-rpath".into(),
+            "-Xlinker".into(),
+            self.toolkit.libraries().into(),
+        ]);
+        flags
+    }
+
+    /// The objects and static libraries among `inputs`, as far as they are the user's own.
+    pub(crate) fn static_inputs(&self, inputs: &[Input]) -> Vec<PathBuf> {
+        let find = |name: &str| {
+            let names = [format!("lib{name}.so"), format!("lib{name}.a")];
+            let folders = self.options.library_folders.iter();
+            folders.flat_map(|folder| names.iter().map(|name| folder.join(name))).find(|path| path.is_file())
+        };
+        let files = inputs.iter().filter_map(|input| match input {
+            Input::File(file) => Some(file.clone()),
+            Input::Library(name) => find(name),
+            Input::LinkerFlag(_) => None,
+        });
+        let is_shared = |file: &PathBuf| {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            name.ends_with(".so") || name.contains(".so.")
+        };
+        files.filter(|file| !is_shared(file)).collect()
+    }
+}

@@ -1,0 +1,56 @@
+//! The toolkit's binaries: the core library, the shims with NVIDIA's names over it, and our small tools.
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use crate::{Entry, run};
+
+const CORE: &str = "libwarploom_core.so";
+
+pub fn build(core: &Path, tools: &Path, headers: &Path, out: &Path) -> Vec<(String, Entry)> {
+    let tool = |variable: &str, usual: &str| {
+        let mut command = Command::new(env::var(variable).unwrap_or(usual.into()));
+        command.current_dir(out);
+        command
+    };
+    let archive = |name: &str, members: &[&str]| {
+        _ = fs::remove_file(out.join(name));
+        run(tool("AR", "ar").args(["qcsD", name]).args(members));
+    };
+    let library = |name: &str| (format!("lib64/{name}"), Entry::Data(out.join(name)));
+
+    fs::copy(core, out.join(CORE)).unwrap();
+    // We need nothing from this one, but makefiles ask for it.
+    archive("libcudadevrt.a", &[]);
+    let mut files = vec![library(CORE), library("libcudadevrt.a")];
+    for shim in warploom_api::shims() {
+        fs::write(out.join("shim.c"), &shim.source).unwrap();
+        let mut compiler = tool("CC", "cc");
+        compiler.args(["-fPIC", "shim.c"]);
+        if let Some(script) = &shim.version_script {
+            fs::write(out.join("shim.map"), script).unwrap();
+            compiler.arg("-Wl,--version-script=shim.map");
+        }
+        if shim.is_static {
+            run(compiler.arg("-c"));
+            archive(shim.file_name, &["shim.o"]);
+        } else {
+            compiler.args(["-shared", "-L.", "-lwarploom_core", "-Wl,--disable-new-dtags,-rpath,$ORIGIN"]);
+            run(compiler.args(["-o", shim.file_name, &format!("-Wl,-soname,{}", shim.file_name)]));
+        }
+        files.push(library(shim.file_name));
+        files.extend(shim.links.iter().map(|link| (format!("lib64/{link}"), Entry::Link(shim.file_name))));
+    }
+
+    let mut compiler = tool("CC", "cc");
+    compiler.arg("-I").arg(headers).arg(tools.join("devices.c")).args([
+        "-o",
+        "devices",
+        "-L.",
+        "-lcudart_static",
+    ]);
+    run(compiler.args(["-lwarploom_core", "-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib64"]));
+    files.push(("libexec/devices".into(), Entry::Program(out.join("devices"))));
+    files
+}

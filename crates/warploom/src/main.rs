@@ -1,0 +1,83 @@
+//! The `warploom` command.
+
+#![forbid(unsafe_code)]
+
+mod cc;
+mod devices;
+mod run;
+mod settings;
+mod toolkit;
+
+use std::env;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use warploom_toolchain::Error;
+
+type Result<T = ()> = std::result::Result<T, Error>;
+
+struct Subcommand {
+    name: &'static str,
+    arguments: &'static str,
+    summary: &'static str,
+    run: fn(&[String]) -> Result,
+}
+
+const SUBCOMMANDS: &[Subcommand] = &[
+    Subcommand {
+        name: "run",
+        arguments: "TARGET... [flags] [-- ARGS]",
+        summary: "Build source files, if they have changed, and run them; or run an executable",
+        run: run::main,
+    },
+    Subcommand {
+        name: "cc",
+        arguments: "NVCC-ARGS...",
+        summary: "Compile and link, with nvcc's command line",
+        run: cc::main,
+    },
+    Subcommand { name: "devices", arguments: "", summary: "List the devices", run: devices::main },
+];
+
+fn main() -> ExitCode {
+    match dispatch() {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Error::Program(messages)) => eprint!("{messages}"),
+        Err(error) => eprintln!("warploom: error: {error}"),
+    }
+    ExitCode::FAILURE
+}
+
+fn dispatch() -> Result {
+    let text = |argument: std::ffi::OsString| {
+        argument.into_string().map_err(|bytes| Error::Usage(format!("the argument {bytes:?} is not UTF-8")))
+    };
+    let arguments = env::args_os().skip(1).map(text).collect::<Result<Vec<_>>>()?;
+    let Some((name, arguments)) = arguments.split_first() else {
+        return Err(Error::Usage(format!("no command given\n\n{}", help().trim_end())));
+    };
+    match (name.as_str(), SUBCOMMANDS.iter().find(|subcommand| subcommand.name == name)) {
+        (_, Some(subcommand)) => (subcommand.run)(arguments),
+        ("help" | "-h" | "--help", _) => print(&help()),
+        ("-V" | "--version", _) => print(concat!("warploom ", env!("CARGO_PKG_VERSION"), "\n")),
+        _ => Err(Error::Usage(format!("unknown command `{name}`\n\n{}", help().trim_end()))),
+    }
+}
+
+fn help() -> String {
+    let mut text = format!("{}.\n\nUsage:\n", env!("CARGO_PKG_DESCRIPTION"));
+    for Subcommand { name, arguments, summary, .. } in SUBCOMMANDS {
+        text += &format!("  {}\n      {summary}\n", format!("warploom {name} {arguments}").trim_end());
+    }
+    format!("{text}\nFlags of `run`, besides those in `warploom cc --help`:\n{}", settings::help())
+}
+
+/// Writes to standard output. A reader that has left, as `head` does, is no error.
+fn print(text: &str) -> Result {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(source) if source.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::File { verb: "write", path: "standard output".into(), source })
+        }
+        _ => Ok(()),
+    }
+}
