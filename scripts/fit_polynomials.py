@@ -64,7 +64,7 @@ def erfinv_ratio(w: Real) -> Real:
 
 
 def erfinv_tail(v: Real) -> Real:
-    w = (v + 0.5) ** -4
+    w = (v + 29 / 64) ** -4
     target = -w - log(1 + sqrt(-mp.expm1(-w)))
     return mp.findroot(lambda y: log(mp.erfc(y)) - target, sqrt(w), tol=1e-60) / sqrt(w)
 
@@ -107,8 +107,8 @@ FITS = [
     erf_tail(5, "double"),
     Fit("erfcx", "(1 + 2x) erfcx(x) = 1 + P((x - 3) / (x + 3))", -1, 1, erfcx_ratio, one, one, 0.5),
     Fit("erfinv", "erfinv(x) = x + x P(w - 2), where w = -log(1 - x^2)", -2, 2, lambda w: erfinv_ratio(w + 2), one, one),
-    Fit("erfinv_tail", "erfinv(x) = sqrt(w) (1 + P(w^(-1/4) - 1/2))", -0.19, 0.21, erfinv_tail, one, one, 0.5, FLOAT),
-    Fit("erfinv_tail", "erfinv(x) = sqrt(w) (1 + P(w^(-1/4) - 1/2))", -0.31, 0.21, erfinv_tail, one, one, 2, DOUBLE),
+    Fit("erfinv_tail", "erfinv(x) = sqrt(w) (1 + P(w^(-1/4) - 29/64))", -0.143, 0.255, erfinv_tail, one, one, 0.5, FLOAT),
+    Fit("erfinv_tail", "erfinv(x) = sqrt(w) (1 + P(w^(-1/4) - 29/64))", -0.262, 0.255, erfinv_tail, one, one, 2, DOUBLE),
     Fit("rgamma", "1 / gamma(2 + x) = 1 + x P(x)", -0.5, 0.5, lambda x: mp.rgamma(2 + x), one, same, 0.25, DOUBLE),
     Fit("lgamma_one", "lgamma(1 + x) = x P(x)", -0.5, 0.5, lambda x: mp.loggamma(1 + x), zero, same, 0.5, DOUBLE),
     Fit("lgamma_two", "lgamma(2 + x) = x P(x)", -0.5, 0.5, lambda x: mp.loggamma(2 + x), zero, same, 0.5, DOUBLE),

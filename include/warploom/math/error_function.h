@@ -40,11 +40,11 @@ template <class R> __WL_BOTH R inverse_erf(R x, R one_minus_square) {
     R w = -log(one_minus_square);
     if (!__WL_RARELY(w >= 4)) return fma(erfinv_polynomial(w - 2), x, x);
     R root = sqrt(w);
-    return copysign(w == infinity ? w : fma(erfinv_tail_polynomial(1 / sqrt(root) - R(0.5)), root, root), x);
+    return copysign(w == infinity ? w : fma(erfinv_tail_polynomial(1 / sqrt(root) - R(29) / 64), root, root), x);
 }
 
 template <class R> __WL_BOTH R erfinv(R x) { return x == 0 ? x : inverse_erf(x, fma(-x, x, R(1))); }
-template <class R> __WL_BOTH R erfcinv(R x) { return inverse_erf(1 - x, fma(-x, x, 2 * x)); }
+template <class R> __WL_BOTH R erfcinv(R x) { return inverse_erf(1 - x, x * (2 - x)); }
 template <class R> __WL_BOTH R normcdfinv(R p) { return fma(erfcinv(2 * p), R(-1.4142135623730950), R(0)); }
 
 } // namespace __warploom::math

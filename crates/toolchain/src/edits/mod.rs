@@ -3,6 +3,7 @@
 
 mod linkage;
 mod managed;
+mod references;
 mod registration;
 mod vector_copies;
 
@@ -23,7 +24,7 @@ pub fn host(ir: &str, container: &[u8], relocatable: Option<&str>) -> String {
 
 /// Edits the device side of a translation unit.
 pub fn device(ir: &str) -> String {
-    vector_copies::widen(&linkage::join_static_twins(ir))
+    vector_copies::widen(&references::make_variables(&linkage::join_static_twins(ir)))
 }
 
 /// `bytes` as a constant, with its type.
