@@ -369,6 +369,23 @@ spelled! {
         Cube = "cube", LayeredCube = "acube",
     }
 }
+
+impl Geometry {
+    /// Whether a layer comes before the coordinates.
+    pub const fn is_layered(self) -> bool {
+        matches!(self, Self::Layered1 | Self::Layered2 | Self::LayeredCube)
+    }
+
+    /// How many coordinates there are, and how many elements in a gradient.
+    pub const fn coordinates(self) -> usize {
+        match self {
+            Self::D1 | Self::Layered1 => 1,
+            Self::D2 | Self::Layered2 => 2,
+            Self::D3 | Self::Cube | Self::LayeredCube => 3,
+        }
+    }
+}
+
 spelled! { TexelKind { Unsigned = "u32", Signed = "s32", Float = "f32", } }
 spelled! {
     /// How a fetch picks its mipmap level: with no argument, one, or two gradients.
