@@ -1,4 +1,4 @@
-//! The syntax of PTX. Text goes in; a [`Module`] or an [`Error`] with its place comes out.
+//! The syntax of PTX. Text goes in; each [`Module`] in it comes out, or an [`Error`] with its place.
 //!
 //! The grammar of an instruction is the same for every opcode, so this crate knows none of them:
 //! a module parses even when one of its kernels is written for a chip that we have never heard of.

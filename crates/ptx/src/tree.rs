@@ -24,6 +24,17 @@ pub struct File {
     pub path: String,
 }
 
+/// Whether other modules see a symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    Private,
+    /// Defined in another module.
+    Extern,
+    /// Yields to a `Visible` definition.
+    Weak,
+    Visible,
+}
+
 #[derive(Debug)]
 pub struct Variable {
     pub name: Name,
@@ -38,7 +49,7 @@ pub struct Variable {
     pub align: u32,
     /// The `n` of `%r<n>`, which declares `%r0` and its successors.
     pub count: Option<u32>,
-    pub external: bool,
+    pub linkage: Linkage,
     pub managed: bool,
     pub initialiser: Initialiser,
 }
@@ -67,6 +78,7 @@ pub struct Function {
     pub name: Name,
     /// The line of the PTX text.
     pub line: u32,
+    pub linkage: Linkage,
     /// Whether it is an `.entry`.
     pub kernel: bool,
     pub signature: Signature,

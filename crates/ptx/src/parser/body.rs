@@ -27,8 +27,8 @@ impl Parser<'_> {
                 Token::Dotted("file") => self.file()?,
                 Token::Dotted("pragma") => self.pragma()?,
                 Token::Dotted(word) if word == "extern" || Space::from_spelling(word).is_some() => {
-                    let external = self.eat_token(Token::Dotted("extern"))?;
-                    body.extend(self.variables(external)?.into_iter().map(Box::new).map(Statement::Variable));
+                    let linkage = self.linkage()?;
+                    body.extend(self.variables(linkage)?.into_iter().map(Box::new).map(Statement::Variable));
                 }
                 Token::Word(_) | Token::Symbol("@") => body.push(self.label_or_instruction()?),
                 _ => return self.expected("an instruction, a declaration or `}`"),

@@ -5,7 +5,7 @@ mod expression;
 mod variable;
 
 use crate::lexer::{Lexer, Span, Token, unescape};
-use crate::{Constant, Directive, Error, File, Function, Module, Name, Signature, Space, Variable};
+use crate::{Constant, Directive, Error, File, Function, Linkage, Module, Name, Signature, Space, Variable};
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -14,26 +14,23 @@ const MAX_TEXT: usize = 1 << 30;
 /// How deep scopes, parentheses and braces may nest.
 const MAX_DEPTH: u32 = 200;
 
-/// Parses a whole module. A zero byte ends the text.
-pub fn parse(text: &str) -> Result<Module> {
-    let lexer = Lexer::new(text);
-    let mut parser = Parser {
-        lexer,
-        token: Token::End,
-        span: Span::default(),
-        depth: 0,
-        skipped: 0,
-        module: Module::default(),
-    };
+/// Parses one module or several in a row, each opened by its `.version`. A zero byte ends the text.
+pub fn parse(text: &str) -> Result<Vec<Module>> {
+    let (lexer, module) = (Lexer::new(text), Module::default());
+    let mut parser = Parser { lexer, token: Token::End, span: Span::default(), depth: 0, skipped: 0, module };
     parser.advance()?;
     if text.len() > MAX_TEXT {
         return parser.fail("a module may hold 1 GiB of PTX at most");
     }
-    parser.header()?;
-    while parser.token != Token::End {
-        parser.item()?;
+    let mut modules = Vec::new();
+    while modules.is_empty() || parser.token != Token::End {
+        parser.header()?;
+        while !matches!(parser.token, Token::End | Token::Dotted("version")) {
+            parser.item()?;
+        }
+        modules.push(std::mem::take(&mut parser.module));
     }
-    Ok(parser.module)
+    Ok(modules)
 }
 
 struct Parser<'a> {
@@ -173,15 +170,11 @@ impl Parser<'_> {
     }
 
     fn item(&mut self) -> Result<()> {
-        let mut external = false;
-        while let Token::Dotted(linkage @ ("extern" | "visible" | "weak" | "common")) = self.token {
-            external |= linkage == "extern";
-            self.advance()?;
-        }
+        let linkage = self.linkage()?;
         match self.token {
-            Token::Dotted("entry" | "func") => self.function(),
+            Token::Dotted("entry" | "func") => self.function(linkage),
             Token::Dotted(space) if Space::from_spelling(space).is_some() => {
-                let variables = self.variables(external)?;
+                let variables = self.variables(linkage)?;
                 self.module.variables.extend(variables);
                 Ok(())
             }
@@ -207,6 +200,16 @@ impl Parser<'_> {
             Token::Symbol(";") => self.advance(),
             _ => self.expected("a function, a variable or a directive"),
         }
+    }
+
+    fn linkage(&mut self) -> Result<Linkage> {
+        let linkage = match self.token {
+            Token::Dotted("extern") => Linkage::Extern,
+            Token::Dotted("visible") => Linkage::Visible,
+            Token::Dotted("weak" | "common") => Linkage::Weak,
+            _ => return Ok(Linkage::Private),
+        };
+        self.advance().map(|()| linkage)
     }
 
     /// `.file 1 "name"`, perhaps with a folder before the name, or a time and a size after it.
@@ -241,7 +244,7 @@ impl Parser<'_> {
         self.until(";", Self::string).map(drop)
     }
 
-    fn function(&mut self) -> Result<()> {
+    fn function(&mut self, linkage: Linkage) -> Result<()> {
         let (line, kernel) = (self.span.line, self.token == Token::Dotted("entry"));
         self.advance()?;
         self.attributes()?;
@@ -249,7 +252,7 @@ impl Parser<'_> {
         let directives = self.directives()?;
         // A declaration may lack its semicolon.
         let body = if self.at("{") { Some(self.body()?) } else { None };
-        self.module.functions.push(Function { name, line, kernel, signature, directives, body });
+        self.module.functions.push(Function { name, line, linkage, kernel, signature, directives, body });
         Ok(())
     }
 

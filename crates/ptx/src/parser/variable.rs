@@ -2,7 +2,7 @@
 
 use super::{Parser, Result};
 use crate::lexer::Token;
-use crate::{InitialAddress, Initialiser, Kind, Space, Type, Variable};
+use crate::{InitialAddress, Initialiser, Kind, Linkage, Space, Type, Variable};
 
 /// The largest variable, which is more than any device holds.
 const MAX_SIZE: u64 = 1 << 40;
@@ -16,20 +16,20 @@ struct Specifiers {
     ty: Type,
     lanes: u32,
     align: u32,
-    external: bool,
+    linkage: Linkage,
     managed: bool,
 }
 
 impl Parser<'_> {
     /// `.reg .b32 a, b;`
-    pub(super) fn variables(&mut self, external: bool) -> Result<Vec<Variable>> {
-        let specifiers = self.specifiers(external)?;
+    pub(super) fn variables(&mut self, linkage: Linkage) -> Result<Vec<Variable>> {
+        let specifiers = self.specifiers(linkage)?;
         let variables = self.separated(|parser| parser.declarator(specifiers))?;
         self.expect(";").map(|()| variables)
     }
 
     pub(super) fn parameter(&mut self) -> Result<Variable> {
-        let specifiers = self.specifiers(false)?;
+        let specifiers = self.specifiers(Linkage::Private)?;
         self.declarator(specifiers)
     }
 
@@ -51,7 +51,7 @@ impl Parser<'_> {
         Ok(attributes.contains(&true))
     }
 
-    fn specifiers(&mut self, external: bool) -> Result<Specifiers> {
+    fn specifiers(&mut self, linkage: Linkage) -> Result<Specifiers> {
         let space = if let Token::Dotted(word) = self.token { Space::from_spelling(word) } else { None };
         let Some(space) = space else { return self.expected("a state space") };
         self.advance()?;
@@ -82,7 +82,7 @@ impl Parser<'_> {
             self.advance()?;
         }
         let Some(ty) = ty else { return self.expected("a type") };
-        Ok(Specifiers { space, ty, lanes, align: align.unwrap_or(ty.bytes() * lanes), external, managed })
+        Ok(Specifiers { space, ty, lanes, align: align.unwrap_or(ty.bytes() * lanes), linkage, managed })
     }
 
     fn alignment(&mut self) -> Result<u32> {
@@ -92,7 +92,7 @@ impl Parser<'_> {
     }
 
     fn declarator(&mut self, specifiers: Specifiers) -> Result<Variable> {
-        let Specifiers { space, ty, lanes, align, external, managed } = specifiers;
+        let Specifiers { space, ty, lanes, align, linkage, managed } = specifiers;
         let line = self.span.line;
         let name = self.name()?;
         let mut count = None;
@@ -109,7 +109,7 @@ impl Parser<'_> {
                 size = end.next_multiple_of(extents[1].max(1));
             }
         }
-        Ok(Variable { name, line, space, ty, lanes, size, align, count, external, managed, initialiser })
+        Ok(Variable { name, line, space, ty, lanes, size, align, count, linkage, managed, initialiser })
     }
 
     /// Reads the dimensions, and gives the size of the whole, of a row, and so on down to one element.
