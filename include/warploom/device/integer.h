@@ -14,6 +14,9 @@ __WL_DEVICE unsigned __brev(unsigned x) { return __builtin_bitreverse32(x); }
 __WL_DEVICE unsigned long long __brevll(unsigned long long x) { return __builtin_bitreverse64(x); }
 __WL_DEVICE unsigned __fns(unsigned mask, unsigned base, int offset) { return __nvvm_fns(mask, base, offset); }
 __WL_DEVICE unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) { return __nvvm_prmt(low, high, selector & 0x7777); }
+__WL_BOTH unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
+__WL_BOTH unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
+__WL_BOTH unsigned long long __nv_bswap64(unsigned long long x) { return __builtin_bswap64(x); }
 
 __WL_DEVICE int __mul24(int x, int y) { return __nvvm_mul24_i(x, y); }
 __WL_DEVICE unsigned __umul24(unsigned x, unsigned y) { return __nvvm_mul24_ui(x, y); }

@@ -13,6 +13,8 @@
 #define __nv_is_extended_host_device_lambda_closure_type(...) false
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
 
+#define __assume(condition) __builtin_assume(condition)
+
 #include "atomics.h"
 #include "builtin_variables.h"
 #include "conversions.h"

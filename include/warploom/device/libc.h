@@ -29,3 +29,7 @@ __WL_DEVICE long clock() { return clock64(); }
 __WL_DEVICE void __trap() { asm volatile("trap;"); }
 __WL_DEVICE void __brkpt() { asm volatile("brkpt;"); }
 __WL_DEVICE void __prof_trigger(int) {}
+
+// What the table of an abstract class holds in place of a function.
+extern "C" __device__ inline void __cxa_pure_virtual() { __trap(); }
+extern "C" __device__ inline void __cxa_deleted_virtual() { __trap(); }

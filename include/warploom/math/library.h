@@ -150,6 +150,7 @@ __WL_DEFINE(OF_INT_X, yn, __warploom::math::bessel_of_order(__warploom::math::Be
 __WL_DEVICE float abs(float x) { return fabsf(x); }
 __WL_DEVICE double abs(double x) { return fabs(x); }
 __WL_DEVICE float fdividef(float x, float y) { return x / y; }
+__WL_DEVICE double fdivide(double x, double y) { return x / y; }
 __WL_DEVICE float nanf(const char *) { return __builtin_nanf(""); }
 __WL_DEVICE double nan(const char *) { return __builtin_nan(""); }
 
@@ -165,7 +166,9 @@ __WL_DEFINE(__signbit, __builtin_signbit)
 
 // An integer argument means double. <cmath> says so too, but by calling the host's functions.
 #define __WL_FOR_INTEGERS(name) \
-    template <class T> __WL_DEVICE typename __warploom::EnableIf<__is_integral(T), double>::Type name(T x) { return name(double(x)); }
+    template <class T> __WL_DEVICE typename __warploom::EnableIf<__is_integral(T), decltype(name(0.0))>::Type name(T x) { \
+        return name(double(x)); \
+    }
 #define __WL_DEFINE(a, b, c, d) __WL_FOR_INTEGERS(a) __WL_FOR_INTEGERS(b) __WL_FOR_INTEGERS(c) __WL_FOR_INTEGERS(d)
 __WL_DEFINE(exp, exp2, exp10, expm1)
 __WL_DEFINE(log, log2, log10, log1p)
@@ -174,6 +177,8 @@ __WL_DEFINE(asin, acos, atan, logb)
 __WL_DEFINE(sinh, cosh, tanh, round)
 __WL_DEFINE(asinh, acosh, atanh, sqrt)
 __WL_DEFINE(erf, erfc, tgamma, lgamma)
+__WL_DEFINE(lrint, llrint, lround, llround)
+__WL_FOR_INTEGERS(ilogb)
 #undef __WL_DEFINE
 #undef __WL_FOR_INTEGERS
 #undef __WL_BESSEL
