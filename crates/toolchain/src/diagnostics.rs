@@ -22,6 +22,7 @@ pub struct Place {
     pub file: FileId,
     pub offset: usize,
     pub ranges: Vec<Range<usize>>,
+    pub is_in_system_header: bool,
 }
 
 /// One line from clang.
@@ -32,6 +33,17 @@ pub struct Message {
     severity: &'static str,
     pub text: String,
     pub place: Option<Place>,
+}
+
+impl Message {
+    fn is_expansion(&self) -> bool {
+        self.text.starts_with("expanded from")
+    }
+
+    /// How `__shared__` or `NULL` is defined tells the user nothing.
+    fn is_noise(&self) -> bool {
+        self.is_expansion() && self.place.as_ref().is_none_or(|place| place.is_in_system_header)
+    }
 }
 
 /// An error or a warning, and then its notes.
@@ -69,10 +81,11 @@ impl Diagnostic {
         self.0[0].severity.ends_with("error")
     }
 
-    /// Where the text that message `index` is about was written: inside a macro, if it came from one.
+    /// Where the user wrote the text that message `index` is about: inside a macro, if it came from one.
     pub fn spelling(&self, index: usize) -> Option<&Place> {
-        let expansions = self.0[index + 1..].iter().take_while(|note| note.text.starts_with("expanded from"));
-        expansions.last().unwrap_or(&self.0[index]).place.as_ref()
+        let expansions = self.0[index + 1..].iter().take_while(|note| note.is_expansion());
+        let places = [&self.0[index]].into_iter().chain(expansions).filter_map(|message| message.place.as_ref());
+        places.filter(|place| !place.is_in_system_header).last()
     }
 
     /// The indices of the notes that contain `words`.
@@ -104,7 +117,7 @@ fn place(location: &str, sources: &mut Sources) -> Option<Place> {
     };
     let range = |text: &str| text.split_once('-').and_then(|(start, end)| Some(offset(start)?..offset(end)?));
     let ranges = ranges.split(['{', '}']).filter_map(range).collect();
-    Some(Place { file, offset: offset(&position[name.len() + 1..])?, ranges })
+    Some(Place { file, offset: offset(&position[name.len() + 1..])?, ranges, is_in_system_header: sources.is_frozen(file) })
 }
 
 /// The diagnostics as the user sees them. Where there are errors, warnings are left out.
@@ -115,7 +128,8 @@ pub fn draw(diagnostics: &[Diagnostic], sources: &Sources) -> Vec<String> {
         _ => true,
     });
     let whole = |diagnostic: &Diagnostic| {
-        let mut text: String = diagnostic.0.iter().map(|message| draw_message(message, sources)).collect();
+        let messages = diagnostic.0.iter().filter(|message| !message.is_noise());
+ let mut text: String = messages.map(|message| draw_message(message, sources)).collect();
         if let Some(advice) = diagnostic.0[0].place.as_ref().and_then(|place| sources.advice(place)) {
             _ = writeln!(text, "  help: {advice}");
         }

@@ -109,6 +109,10 @@ impl<'a> Sources<'a> {
             .map(|file| (file.path.as_path(), file.fixed_text()))
     }
 
+    pub fn is_frozen(&self, file: FileId) -> bool {
+ self.files[file.0].is_frozen
+}
+
     pub fn original(&self, file: FileId) -> (&Path, &[u8]) {
         (&self.files[file.0].path, &self.files[file.0].text)
     }
