@@ -38,6 +38,7 @@ impl Toolchain {
         ] {
             command.args(["-mllvm", flag].into_iter().filter(|_| wanted));
         }
+        command.args(floats.no_contraction.then_some("-ffp-contract=off"));
         self.run(command.arg(input).arg("-o").arg(&output))?;
         read_text(&output)
     }

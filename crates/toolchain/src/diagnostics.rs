@@ -84,7 +84,8 @@ impl Diagnostic {
     /// Where the user wrote the text that message `index` is about: inside a macro, if it came from one.
     pub fn spelling(&self, index: usize) -> Option<&Place> {
         let expansions = self.0[index + 1..].iter().take_while(|note| note.is_expansion());
-        let places = [&self.0[index]].into_iter().chain(expansions).filter_map(|message| message.place.as_ref());
+        let places =
+            [&self.0[index]].into_iter().chain(expansions).filter_map(|message| message.place.as_ref());
         places.filter(|place| !place.is_in_system_header).last()
     }
 
@@ -117,7 +118,12 @@ fn place(location: &str, sources: &mut Sources) -> Option<Place> {
     };
     let range = |text: &str| text.split_once('-').and_then(|(start, end)| Some(offset(start)?..offset(end)?));
     let ranges = ranges.split(['{', '}']).filter_map(range).collect();
-    Some(Place { file, offset: offset(&position[name.len() + 1..])?, ranges, is_in_system_header: sources.is_frozen(file) })
+    Some(Place {
+        file,
+        offset: offset(&position[name.len() + 1..])?,
+        ranges,
+        is_in_system_header: sources.is_frozen(file),
+    })
 }
 
 /// The diagnostics as the user sees them. Where there are errors, warnings are left out.
@@ -129,7 +135,7 @@ pub fn draw(diagnostics: &[Diagnostic], sources: &Sources) -> Vec<String> {
     });
     let whole = |diagnostic: &Diagnostic| {
         let messages = diagnostic.0.iter().filter(|message| !message.is_noise());
- let mut text: String = messages.map(|message| draw_message(message, sources)).collect();
+        let mut text: String = messages.map(|message| draw_message(message, sources)).collect();
         if let Some(advice) = diagnostic.0[0].place.as_ref().and_then(|place| sources.advice(place)) {
             _ = writeln!(text, "  help: {advice}");
         }

@@ -125,6 +125,7 @@ impl Toolchain {
         command.args(self.options.macros.iter().filter(configures));
         command.arg("-isystem").arg(self.toolkit.headers()).args([
             "-Wno-everything",
+            "-fpch-instantiate-templates",
             "-S",
             "-Xclang",
             "-emit-pch",

@@ -20,7 +20,21 @@ impl Toolchain {
             self.device_link(&units, &object)?;
             command.arg(object);
         }
-        self.run(command.args(self.runtime_flags()).arg("-o").arg(output))
+        if self.options.portable {
+            command.arg(self.portable_runtime(&work)?).args(["-static-libstdc++", "-static-libgcc"]);
+        } else {
+            command.args(self.runtime_flags());
+        }
+        // Like nvcc, this gives programs the system libraries that they forget to ask for.
+        self.run(command.args(["-lm", "-lrt", "-lpthread", "-ldl", "-o"]).arg(output))
+    }
+
+    /// An object that holds all of our runtime and driver, so that the program needs no toolkit.
+    fn portable_runtime(&self, work: &Path) -> Result<PathBuf> {
+        let (source, object) = (self.toolkit.root().join("libexec/portable.c"), work.join("portable.o"));
+        let mut command = self.clang.command();
+        command.args(["-c", "-fPIC", "-w", "-I"]).arg(self.toolkit.libraries());
+        self.run(command.arg(source).arg("-o").arg(&object)).map(|()| object)
     }
 
     /// The linker with the user's inputs.
@@ -34,7 +48,15 @@ impl Toolchain {
         for folder in std::iter::once(&self.toolkit.libraries()).chain(&self.options.library_folders) {
             command.arg("-L").arg(folder);
         }
-        command.args(inputs.iter().map(|input| match input {
+        // Makefiles name these out of habit. A second copy of the runtime would only get in the way.
+        let is_supplied = |name: &str| match name {
+            "cudart" | "cudart_static" => self.options.runtime != Runtime::None,
+            "cuda" => self.options.portable,
+            _ => false,
+        };
+        let inputs =
+            inputs.iter().filter(|input| !matches!(input, Input::Library(name) if is_supplied(name)));
+        command.args(inputs.map(|input| match input {
             Input::File(file) => as_operand(file).into(),
             Input::Library(name) => OsString::from(format!("-l{name}")),
             Input::LinkerFlag(flag) => flag.into(),
@@ -50,10 +72,7 @@ impl Toolchain {
             Runtime::Shared => "-lcudart",
             Runtime::None => "",
         };
-        // Like nvcc, this gives programs the three system libraries that they forget to ask for.
-        let flags = format!(
-            "-Wl,--as-needed {libraries} -lstdc++ -lm -lrt -lpthread -ldl -Wl,--disable-new-dtags,-rpath,$ORIGIN"
-        );
+        let flags = format!("-Wl,--as-needed {libraries} -Wl,--disable-new-dtags,-rpath,$ORIGIN");
         let mut flags: Vec<OsString> = flags.split_whitespace().map(OsString::from).collect();
         flags.extend([
             "-Xlinker".into(),

@@ -52,5 +52,14 @@ pub fn build(core: &Path, tools: &Path, headers: &Path, out: &Path) -> Vec<(Stri
     ]);
     run(compiler.args(["-lwarploom_core", "-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib64"]));
     files.push(("libexec/devices".into(), Entry::Program(out.join("devices"))));
+
+    let symbols = [warploom_api::DRIVER_SYMBOLS, warploom_api::RUNTIME_SYMBOLS].into_iter().flatten();
+    fs::write(
+        out.join("symbols.h"),
+        symbols.map(|symbol| format!("SYMBOL({})\n", symbol.name)).collect::<String>(),
+    )
+    .unwrap();
+    files.push(("libexec/symbols.h".into(), Entry::Data(out.join("symbols.h"))));
+    files.push(("libexec/portable.c".into(), Entry::Data(tools.join("portable.c"))));
     files
 }

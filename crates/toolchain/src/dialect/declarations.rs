@@ -102,7 +102,9 @@ pub fn shared_with_constructor(diagnostic: &Diagnostic, sources: &Sources) -> Op
 pub fn initialised_variable_length_array(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
     let place = diagnostic.0[0].place.as_ref()?;
     let (code, size) = sources.code_at(place)?;
-    let name = std::iter::successors(Some(size), |&inner| code.opener(inner).filter(|&at| code.at(at) != "{")).last()?;
+    let name =
+        std::iter::successors(Some(size), |&inner| code.opener(inner).filter(|&at| code.at(at) != "{"))
+            .last()?;
     let Declaration { declarators, end, .. } = Declaration::around(code, name)?;
     let Declarator { name, initialiser, .. } =
         declarators.into_iter().rfind(|declarator| declarator.name <= name)?;

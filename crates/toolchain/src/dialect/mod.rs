@@ -110,8 +110,8 @@ impl<'a> Sources<'a> {
     }
 
     pub fn is_frozen(&self, file: FileId) -> bool {
- self.files[file.0].is_frozen
-}
+        self.files[file.0].is_frozen
+    }
 
     pub fn original(&self, file: FileId) -> (&Path, &[u8]) {
         (&self.files[file.0].path, &self.files[file.0].text)
