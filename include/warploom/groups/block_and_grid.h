@@ -10,6 +10,15 @@ __WL_DEVICE u32 block_size() { return blockDim.x * blockDim.y * blockDim.z; }
 __WL_DEVICE u64 rank_in_grid() { return (u64(blockIdx.z) * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
 __WL_DEVICE u64 grid_size() { return u64(gridDim.x) * gridDim.y * gridDim.z; }
 
+// A tile of whole warps meets at a named barrier that no other tile of any width uses: its midpoint's.
+// That leaves barriers for tiles of 64 only in blocks of up to 512. In larger ones they meet in twos.
+__WL_DEVICE void sync_warps(u32 width) {
+    if (width == 64 && block_size() <= 512) return __barrier_sync_count(8 + rank_in_block() / 64, 64);
+    width = max(width, 128u);
+    u32 first = rank_in_block() & -width;
+    __barrier_sync_count((first + width / 2) / 64, min(width, block_size() - first));
+}
+
 // What the driver sets aside for a cooperative launch. It puts the address in two registers.
 struct GridWorkspace {
     u32 size, barrier;
@@ -54,7 +63,7 @@ class thread_group {
     __WL_DEVICE_METHOD void sync() const {
         if (kind == Kind::lanes) __syncwarp(mask);
         else if (kind == Kind::block) __syncthreads();
-        else if (kind == Kind::warps) __barrier_sync_count(1 + __warploom::rank_in_block() / threads % 15, threads);
+        else if (kind == Kind::warps) __warploom::sync_warps(threads);
         else __warploom::wait_at_grid_barrier(__warploom::arrive_at_grid_barrier());
     }
     __WL_DEVICE_METHOD unsigned long long thread_rank() const {
