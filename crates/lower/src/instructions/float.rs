@@ -1,6 +1,6 @@
 //! Float arithmetic in every format: widen and flush the sources, compute, then round and clamp.
 
-use warploom_ir::{BinaryOp, Comparison, DirectedOp, Op, Rounding, UnaryOp};
+use warploom_ir::{BinaryOp, Comparison, DirectedOp, Op, Rounding, Type, UnaryOp};
 
 use super::approximate;
 use super::formats::{Format, Round, rectify, saturate, sum_to_odd};
@@ -81,6 +81,11 @@ pub fn unary<'b>(t: &mut Translator<'b>, i: &Instruction) -> Result<Term<'b>> {
     map(t, i, |t, [a]| match i.name {
         "abs" => a.fabs(),
         "neg" => a.fneg(),
+        // These two look at the upper word alone, and give no more.
+        "rcp" | "rsqrt" if a.ty == Type::B64 && i.has("ftz") => {
+            let upper = a & !0u64 << 32;
+            a.with(1.0).fdiv(if i.name == "rcp" { upper } else { upper.unary(UnaryOp::FSqrt) }) & !0u64 << 32
+        }
         "rcp" => divide(i, a.with(1.0), a),
         "sqrt" => rounded(i, Op::Unary(UnaryOp::FSqrt), DirectedOp::Sqrt, &[a]),
         "rsqrt" => a.with(1.0).fdiv(a.unary(UnaryOp::FSqrt)),

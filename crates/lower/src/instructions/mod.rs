@@ -13,5 +13,7 @@ pub mod float;
 mod formats;
 pub mod image;
 pub mod integer;
+pub mod matrix;
 pub mod memory;
+pub mod video;
 pub mod warp;

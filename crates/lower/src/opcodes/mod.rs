@@ -39,7 +39,7 @@ pub struct Opcode<'m> {
     pub name: &'m str,
     pub modifiers: Vec<&'m str>,
     types: SmallVec<[Type; 4]>,
-    pub expansion: Expansion,
+    pub row: &'static Row,
 }
 
 impl<'m> Opcode<'m> {
@@ -57,7 +57,7 @@ impl<'m> Opcode<'m> {
                 && modifiers.iter().all(|&word| row.allows(word) || required().any(|it| it == word))
             {
                 let types = modifiers.iter().filter_map(|word| Type::from_spelling(word)).collect();
-                return Ok(Self { name, modifiers, types, expansion: row.expansion });
+                return Ok(Self { name, modifiers, types, row });
             }
         }
         if known {

@@ -2,6 +2,7 @@
 
 use super::Expansion::{self, Branch, Effect, Pure, Value};
 use super::Row;
+use crate::instructions::matrix::{product, transfer};
 use crate::instructions::*;
 
 /// Instructions that PTX has and we lack altogether.
@@ -24,6 +25,13 @@ const EVICTION: &str =
     "L1::evict_normal L1::evict_unchanged L1::evict_first L1::evict_last L1::no_allocate L2::cache_hint";
 const PREFETCH: &str = "L2::64B L2::128B L2::256B";
 const ATOMICS: &str = "global add min max inc dec and or xor noftz relaxed release L2::cache_hint";
+const MMA_SHAPES: &str =
+    "m8n8k4 m8n8k16 m8n8k32 m8n8k128 m16n8k4 m16n8k8 m16n8k16 m16n8k32 m16n8k64 m16n8k128 m16n8k256";
+const WMMA_SHAPES: &str = "aligned m16n16k16 m32n8k16 m8n32k16 m16n16k8 m8n8k4 m8n8k32 m8n8k128";
+const FACTORS: &str = "f16 bf16 tf32 f64 s8 u8 s4 u4 b1";
+const SUMS: &str = "f16 f32 f64 s32";
+const PRODUCTS: &str = "row col rn rz rm rp satfinite xor and popc";
+const STORED: &str = "row col global shared shared::cta";
 
 const fn row(names: &'static str, modifiers: &'static [&'static str], expansion: Expansion) -> Row {
     Row { names, modifiers, expansion }
@@ -206,9 +214,27 @@ const WARP_ROWS: &[Row] = &[
     row("match.sync", &["any all b32 b64"], Effect(warp::match_values)),
     row("redux.sync", &["add min max and or xor b32", WORDS], Effect(warp::reduce)),
     row("activemask", &["b32"], Effect(warp::active_mask)),
+    row("ldmatrix.sync.aligned.m8n8.b16", &["x1 x2 x4 trans", SHARED], Effect(transfer::load_rows)),
+    row("movmatrix.sync.aligned.m8n8.trans.b16", &[], Effect(transfer::transpose)),
+    row(
+        "mma.sync.aligned",
+        &["sp sp::ordered_metadata", MMA_SHAPES, FACTORS, SUMS, PRODUCTS],
+        Effect(product::multiply),
+    ),
+    row("wmma.mma.sync", &[WMMA_SHAPES, FACTORS, SUMS, PRODUCTS], Effect(product::multiply)),
+    row("wmma.load.a.sync wmma.load.b.sync", &[WMMA_SHAPES, STORED, FACTORS], Effect(transfer::load_factor)),
+    row("wmma.load.c.sync wmma.store.d.sync", &[WMMA_SHAPES, STORED, SUMS], Effect(transfer::move_sums)),
 ];
 
-const VIDEO_ROWS: &[Row] = &[];
+const VIDEO_ROWS: &[Row] = &[
+    row("vadd vsub vabsdiff vmin vmax", &["sat add min max", WORDS], Pure(video::scalar)),
+    row("vshl vshr", &["sat clamp wrap add min max", WORDS], Pure(video::scalar)),
+    row("vset", &[ORDERED, "add min max", WORDS], Pure(video::scalar)),
+    row("vmad", &["po sat shr7 shr15", WORDS], Value(video::multiply_add)),
+    row("vadd2 vsub2 vavrg2 vabsdiff2 vmin2 vmax2", &["sat add", WORDS], Pure(video::packed)),
+    row("vadd4 vsub4 vavrg4 vabsdiff4 vmin4 vmax4", &["sat add", WORDS], Pure(video::packed)),
+    row("vset2 vset4", &[ORDERED, "add", WORDS], Pure(video::packed)),
+];
 
 const IMAGE_ROWS: &[Row] = &[
     row("tex", &["base level grad 1d 2d 3d a1d a2d cube acube v4 f32", WORDS], Effect(image::fetch)),

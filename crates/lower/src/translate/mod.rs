@@ -126,7 +126,7 @@ impl<'b> Translator<'b> {
             .guard
             .map(|guard| self.read(&ptx::Operand::Identifier(guard), ptx::Type::Pred))
             .transpose()?;
-        match (opcode.expansion, guard) {
+        match (opcode.row.expansion, guard) {
             (Expansion::Value(expand), _) => self.guarded(guard, |t| {
                 let value = expand(t, &instruction)?;
                 t.write(instruction.operand(0)?, value)
