@@ -49,8 +49,14 @@ template <class T> inline cudaChannelFormatDesc cudaCreateChannelDesc() {
     return __warploom::channel_format(Texel::channels, 8 * sizeof(typename Texel::Channel), Texel::kind);
 }
 
-inline cudaChannelFormatDesc cudaCreateChannelDescHalf() { return __warploom::channel_format(1, 16, cudaChannelFormatKindFloat); }
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf() {
+    return __warploom::channel_format(1, 16, cudaChannelFormatKindFloat);
+}
 inline cudaChannelFormatDesc cudaCreateChannelDescHalf1() { return cudaCreateChannelDescHalf(); }
-inline cudaChannelFormatDesc cudaCreateChannelDescHalf2() { return __warploom::channel_format(2, 16, cudaChannelFormatKindFloat); }
-inline cudaChannelFormatDesc cudaCreateChannelDescHalf4() { return __warploom::channel_format(4, 16, cudaChannelFormatKindFloat); }
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf2() {
+    return __warploom::channel_format(2, 16, cudaChannelFormatKindFloat);
+}
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf4() {
+    return __warploom::channel_format(4, 16, cudaChannelFormatKindFloat);
+}
 #endif

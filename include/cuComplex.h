@@ -21,13 +21,16 @@ typedef double2 cuDoubleComplex;
     __WL_BOTH Complex cuConj##f(Complex z) { return make_##Complex(z.x, -z.y); } \
     __WL_BOTH Complex cuCadd##f(Complex a, Complex b) { return make_##Complex(a.x + b.x, a.y + b.y); } \
     __WL_BOTH Complex cuCsub##f(Complex a, Complex b) { return make_##Complex(a.x - b.x, a.y - b.y); } \
-    __WL_BOTH Complex cuCmul##f(Complex a, Complex b) { return make_##Complex(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); } \
+    __WL_BOTH Complex cuCmul##f(Complex a, Complex b) { \
+        return make_##Complex(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); \
+    } \
     __WL_BOTH Complex cuCfma##f(Complex a, Complex b, Complex c) { \
         return make_##Complex(a.x * b.x + c.x - a.y * b.y, a.x * b.y + c.y + a.y * b.x); \
     } \
     __WL_BOTH Complex cuCdiv##f(Complex a, Complex b) { \
         R scale = 1 / (fabs##f(b.x) + fabs##f(b.y)); \
-        Complex conjugate = {b.x * scale, -b.y * scale}, top = cuCmul##f(make_##Complex(a.x * scale, a.y * scale), conjugate); \
+        Complex conjugate = {b.x * scale, -b.y * scale}, \
+            top = cuCmul##f(make_##Complex(a.x * scale, a.y * scale), conjugate); \
         R inverse = 1 / (conjugate.x * conjugate.x + conjugate.y * conjugate.y); \
         return make_##Complex(top.x * inverse, top.y * inverse); \
     }
@@ -37,6 +40,8 @@ __WL_DEFINE(cuDoubleComplex, double, )
 
 __WL_BOTH cuComplex make_cuComplex(float real, float imaginary) { return make_cuFloatComplex(real, imaginary); }
 __WL_BOTH cuDoubleComplex cuComplexFloatToDouble(cuFloatComplex z) { return make_cuDoubleComplex(z.x, z.y); }
-__WL_BOTH cuFloatComplex cuComplexDoubleToFloat(cuDoubleComplex z) { return make_cuFloatComplex((float)z.x, (float)z.y); }
+__WL_BOTH cuFloatComplex cuComplexDoubleToFloat(cuDoubleComplex z) {
+    return make_cuFloatComplex((float)z.x, (float)z.y);
+}
 
 #endif

@@ -5,13 +5,17 @@
 
 #ifdef __WL_CUDA
 // Copies 4, 8 or 16 bytes, which are aligned to their size. The last `zeros` bytes are cleared, not read.
-__WL_DEVICE void __pipeline_memcpy_async(void *__restrict__ shared, const void *__restrict__ global, size_t bytes, size_t zeros = 0) {
+__WL_DEVICE void __pipeline_memcpy_async(void *__restrict__ shared, const void *__restrict__ global, size_t bytes,
+                                         size_t zeros = 0) {
 #if __CUDA_ARCH__ >= 800
     unsigned to = __cvta_generic_to_shared(shared), read = bytes - zeros;
     size_t from = __cvta_generic_to_global(global);
-    if (bytes == 16) asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(from), "r"(read) : "memory");
-    else if (bytes == 8) asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(to), "l"(from), "r"(read) : "memory");
-    else if (bytes == 4) asm volatile("cp.async.ca.shared.global [%0], [%1], 4, %2;" ::"r"(to), "l"(from), "r"(read) : "memory");
+    if (bytes == 16)
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(from), "r"(read) : "memory");
+    else if (bytes == 8)
+        asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(to), "l"(from), "r"(read) : "memory");
+    else if (bytes == 4)
+        asm volatile("cp.async.ca.shared.global [%0], [%1], 4, %2;" ::"r"(to), "l"(from), "r"(read) : "memory");
     else __trap();
 #else
     memcpy(shared, global, bytes - zeros);
@@ -41,7 +45,8 @@ __WL_DEVICE void __pipeline_wait_prior(size_t pending) {
 // Makes a barrier wait for this thread's copies so far.
 __WL_DEVICE void __pipeline_arrive_on(__UINT64_TYPE__ *barrier) {
 #if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.mbarrier.arrive.shared.b64 [%0];" ::"r"(unsigned(__cvta_generic_to_shared(barrier))) : "memory");
+    asm volatile("cp.async.mbarrier.arrive.shared.b64 [%0];" ::"r"(unsigned(__cvta_generic_to_shared(barrier)))
+                 : "memory");
 #endif
 }
 #endif

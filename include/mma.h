@@ -61,12 +61,15 @@ template <int m, int n, int k, class Input, class Result, class Addend> struct P
 // The builtins take each operand as an array of float, double or int: its "word".
 #define __WL_PRODUCT(m, n, k, Input, InputWord, Result, ResultWord, Addend, AddendWord, builtin, saturation) \
     template <> struct Product<m, n, k, Input, Result, Addend> { \
-        template <int layouts, int saturate> __WL_DEVICE void run(void *d, const void *a, const void *b, const void *c) { \
-            builtin((ResultWord *)d, (const InputWord *)a, (const InputWord *)b, (const AddendWord *)c, layouts, saturation); \
+        template <int layouts, int saturate> \
+        __WL_DEVICE void run(void *d, const void *a, const void *b, const void *c) { \
+            builtin((ResultWord *)d, (const InputWord *)a, (const InputWord *)b, (const AddendWord *)c, layouts, \
+                saturation); \
         } \
     };
 #define __WL_INTEGERS(m, n, k, T, family, type) \
-    __WL_INPUTS(m, n, k, T, int, family, _##type) __WL_PRODUCT(m, n, k, T, int, int, int, int, int, family##_mma_##type, saturate)
+    __WL_INPUTS(m, n, k, T, int, family, _##type) \
+    __WL_PRODUCT(m, n, k, T, int, int, int, int, int, family##_mma_##type, saturate)
 #define __WL_DEFINE(m, n, k, shape) \
     __WL_INPUTS(m, n, k, __half, int, __hmma_##shape, ) \
     __WL_INPUTS(m, n, k, __nv_bfloat16, int, __mma_bf16_##shape, ) \
@@ -116,13 +119,16 @@ template <class Use, int m, int n, int k, class T, class Layout = void> struct _
     typedef typename Storage::Type element_type, storage_element_type;
     // Inputs of half are held redundantly, in 16 elements whatever their shape.
     enum {
-        num_elements = __is_same(Use, accumulator) ? m * n / 32 : __is_same(T, __half) ? 16 : (__is_same(Use, matrix_a) ? m : n) * k / 32,
+        num_elements = __is_same(Use, accumulator) ? m * n / 32
+        : __is_same(T, __half)                     ? 16
+                                                   : (__is_same(Use, matrix_a) ? m : n) * k / 32,
         num_storage_elements = num_elements / Storage::packed,
     };
     storage_element_type x[num_storage_elements];
 };
 
-template <class Fragment> __WL_DEVICE void fill_fragment(Fragment &filled, const typename Fragment::storage_element_type &value) {
+template <class Fragment>
+__WL_DEVICE void fill_fragment(Fragment &filled, const typename Fragment::storage_element_type &value) {
     auto element = value;
     if constexpr (constexpr int packed = Fragment::Storage::packed; packed > 1) {
         constexpr unsigned ones = (1u << 32 / packed) - 1;
@@ -133,21 +139,23 @@ template <class Fragment> __WL_DEVICE void fill_fragment(Fragment &filled, const
 }
 
 template <class Use, int m, int n, int k, class T, class Layout>
-__WL_DEVICE void load_matrix_sync(fragment<Use, m, n, k, T, Layout> &loaded, const typename __warploom::wmma::Storage<T>::Memory *memory,
-                                  unsigned stride) {
+__WL_DEVICE void load_matrix_sync(fragment<Use, m, n, k, T, Layout> &loaded,
+                                  const typename __warploom::wmma::Storage<T>::Memory *memory, unsigned stride) {
     static_assert(!__is_same(Use, accumulator), "loading an accumulator needs a layout argument");
     __warploom::wmma::Access<Use, m, n, k, T>::template load<__is_same(Layout, col_major)>(loaded.x, memory, stride);
 }
 
 template <int m, int n, int k, class T>
-__WL_DEVICE void load_matrix_sync(fragment<accumulator, m, n, k, T> &loaded, const T *memory, unsigned stride, layout_t layout) {
+__WL_DEVICE void load_matrix_sync(fragment<accumulator, m, n, k, T> &loaded, const T *memory, unsigned stride,
+                                  layout_t layout) {
     typedef __warploom::wmma::Access<accumulator, m, n, k, T> Access;
     if (layout == mem_row_major) Access::template load<0>(loaded.x, memory, stride);
     else Access::template load<1>(loaded.x, memory, stride);
 }
 
 template <int m, int n, int k, class T>
-__WL_DEVICE void store_matrix_sync(T *memory, const fragment<accumulator, m, n, k, T> &stored, unsigned stride, layout_t layout) {
+__WL_DEVICE void store_matrix_sync(T *memory, const fragment<accumulator, m, n, k, T> &stored, unsigned stride,
+                                   layout_t layout) {
     typedef __warploom::wmma::Access<accumulator, m, n, k, T> Access;
     if (layout == mem_row_major) Access::template store<0>(memory, stored.x, stride);
     else Access::template store<1>(memory, stored.x, stride);
@@ -155,21 +163,25 @@ __WL_DEVICE void store_matrix_sync(T *memory, const fragment<accumulator, m, n, 
 
 // d = a * b + c. Only integers saturate.
 template <int m, int n, int k, class Input, class Result, class Addend, class LayoutA, class LayoutB>
-__WL_DEVICE void mma_sync(fragment<accumulator, m, n, k, Result> &d, const fragment<matrix_a, m, n, k, Input, LayoutA> &a,
-                          const fragment<matrix_b, m, n, k, Input, LayoutB> &b, const fragment<accumulator, m, n, k, Addend> &c,
-                          bool saturate = false) {
+__WL_DEVICE void mma_sync(fragment<accumulator, m, n, k, Result> &d,
+                          const fragment<matrix_a, m, n, k, Input, LayoutA> &a,
+                          const fragment<matrix_b, m, n, k, Input, LayoutB> &b,
+                          const fragment<accumulator, m, n, k, Addend> &c, bool saturate = false) {
     typedef __warploom::wmma::Product<m, n, k, Input, Result, Addend> Product;
     constexpr int layouts = 2 * __is_same(LayoutA, col_major) + __is_same(LayoutB, col_major);
     if (saturate) Product::template run<layouts, 1>(d.x, a.x, b.x, c.x);
     else Product::template run<layouts, 0>(d.x, a.x, b.x, c.x);
 }
 
-__WL_DEVICE void bmma_sync(fragment<accumulator, 8, 8, 128, int> &d, const fragment<matrix_a, 8, 8, 128, experimental::precision::b1, row_major> &a,
+__WL_DEVICE void bmma_sync(fragment<accumulator, 8, 8, 128, int> &d,
+                           const fragment<matrix_a, 8, 8, 128, experimental::precision::b1, row_major> &a,
                            const fragment<matrix_b, 8, 8, 128, experimental::precision::b1, col_major> &b,
-                           const fragment<accumulator, 8, 8, 128, int> &c, experimental::bmmaBitOp op = experimental::bmmaBitOpXOR,
+                           const fragment<accumulator, 8, 8, 128, int> &c,
+                           experimental::bmmaBitOp op = experimental::bmmaBitOpXOR,
                            experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
 #if __CUDA_ARCH__ >= 800
-    if (op == experimental::bmmaBitOpAND) return __bmma_m8n8k128_mma_and_popc_b1(d.x, (const int *)a.x, (const int *)b.x, c.x, 1);
+    if (op == experimental::bmmaBitOpAND)
+        return __bmma_m8n8k128_mma_and_popc_b1(d.x, (const int *)a.x, (const int *)b.x, c.x, 1);
 #endif
     if (op != experimental::bmmaBitOpXOR) __trap();
     __bmma_m8n8k128_mma_xor_popc_b1(d.x, (const int *)a.x, (const int *)b.x, c.x, 1);

@@ -6,10 +6,12 @@
 
 namespace __warploom {
 
-template <class Word, class Group> __WL_DEVICE void copy_words(const Group &group, void *to, const void *from, size_t bytes) {
+template <class Word, class Group>
+__WL_DEVICE void copy_words(const Group &group, void *to, const void *from, size_t bytes) {
     bool background = sizeof(Word) >= 4 && __isShared(to) && __isGlobal(from);
     for (size_t i = group.thread_rank(); i < bytes / sizeof(Word); i += group.size()) {
-        if (background) __pipeline_memcpy_async(static_cast<Word *>(to) + i, static_cast<const Word *>(from) + i, sizeof(Word));
+        if (background)
+            __pipeline_memcpy_async(static_cast<Word *>(to) + i, static_cast<const Word *>(from) + i, sizeof(Word));
         else static_cast<Word *>(to)[i] = static_cast<const Word *>(from)[i];
     }
 }
@@ -19,7 +21,8 @@ template <class Word, class Group> __WL_DEVICE void copy_words(const Group &grou
 namespace cooperative_groups {
 
 // The size is in bytes: a number, or a cuda::aligned_size_t.
-template <class Group, class Size> __WL_DEVICE void memcpy_async(const Group &group, void *to, const void *from, const Size &size) {
+template <class Group, class Size>
+__WL_DEVICE void memcpy_async(const Group &group, void *to, const void *from, const Size &size) {
     size_t bytes = size, alignment = size_t(to) | size_t(from) | bytes;
     if (alignment % 16 == 0) __warploom::copy_words<uint4>(group, to, from, bytes);
     else if (alignment % 4 == 0) __warploom::copy_words<unsigned>(group, to, from, bytes);
@@ -29,7 +32,8 @@ template <class Group, class Size> __WL_DEVICE void memcpy_async(const Group &gr
 
 // Copies as many elements as both sides have.
 template <class Group, class T, class ToCount, class FromCount>
-__WL_DEVICE void memcpy_async(const Group &group, T *to, const ToCount &to_count, const T *from, const FromCount &from_count) {
+__WL_DEVICE void memcpy_async(const Group &group, T *to, const ToCount &to_count, const T *from,
+                              const FromCount &from_count) {
     memcpy_async(group, to, from, min(size_t(to_count), size_t(from_count)) * sizeof(T));
 }
 

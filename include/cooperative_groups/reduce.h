@@ -5,16 +5,18 @@
 
 namespace cooperative_groups {
 
-template <class Group, class T, class Op> __WL_DEVICE auto reduce(const Group &group, T input, Op op) -> __remove_cvref(decltype(op(input, input))) {
+template <class Group, class T, class Op>
+__WL_DEVICE auto reduce(const Group &group, T input, Op op) -> __remove_cvref(decltype(op(input, input))) {
     typedef __remove_cvref(decltype(op(input, input))) Result;
     constexpr unsigned width = __warploom::TileWidth<Group>::value;
     Result value = input;
     if constexpr (width > 32) {
-        return group.exchange(reduce(tiled_partition<32>(group), value, op), __warploom::lane() == 0, [&](const Result *totals) {
-            Result sum = totals[0];
-            for (unsigned warp = 1; warp < width / 32; warp++) sum = op(sum, totals[warp]);
-            return sum;
-        });
+        return group.exchange(reduce(tiled_partition<32>(group), value, op), __warploom::lane() == 0,
+                              [&](const Result *totals) {
+                                  Result sum = totals[0];
+                                  for (unsigned warp = 1; warp < width / 32; warp++) sum = op(sum, totals[warp]);
+                                  return sum;
+                              });
     } else {
 #if __CUDA_ARCH__ >= 800
         if constexpr (__is_same(Result, int) || __is_same(Result, unsigned)) {
@@ -30,13 +32,15 @@ template <class Group, class T, class Op> __WL_DEVICE auto reduce(const Group &g
         if constexpr (width == 0) return group.shfl(inclusive_scan(group, value, op), group.size() - 1);
         else {
 #pragma unroll
-            for (unsigned distance = width / 2; distance > 0; distance /= 2) value = op(value, group.shfl_xor(value, distance));
+            for (unsigned distance = width / 2; distance > 0; distance /= 2)
+                value = op(value, group.shfl_xor(value, distance));
             return value;
         }
     }
 }
 
-template <class Group, class Atomic, class T, class Op> __WL_DEVICE void reduce_update_async(const Group &group, Atomic &&atomic, T value, Op op) {
+template <class Group, class Atomic, class T, class Op>
+__WL_DEVICE void reduce_update_async(const Group &group, Atomic &&atomic, T value, Op op) {
     value = reduce(group, value, op);
     if (group.thread_rank() == 0) __warploom::update(atomic, value, op);
 }

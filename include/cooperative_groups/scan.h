@@ -30,7 +30,8 @@ template <class Group, class T, class Op> __WL_DEVICE T scan(const Group &group,
 }
 
 // Adds the group's total to an atomic, and gives every thread its value from before.
-template <class Group, class Atomic, class T, class Op> __WL_DEVICE T reserve(const Group &group, Atomic &atomic, T inclusive, Op &op) {
+template <class Group, class Atomic, class T, class Op>
+__WL_DEVICE T reserve(const Group &group, Atomic &atomic, T inclusive, Op &op) {
     if (group.thread_rank() == group.size() - 1) inclusive = update(atomic, inclusive, op);
     return group.shfl(inclusive, group.size() - 1);
 }
@@ -39,12 +40,14 @@ template <class Group, class Atomic, class T, class Op> __WL_DEVICE T reserve(co
 
 namespace cooperative_groups {
 
-template <class Group, class T, class Op = plus<T>> __WL_DEVICE T inclusive_scan(const Group &group, T value, Op op = Op()) {
+template <class Group, class T, class Op = plus<T>>
+__WL_DEVICE T inclusive_scan(const Group &group, T value, Op op = Op()) {
     T exclusive = value;
     return __warploom::scan(group, value, op, __warploom::TileWidth<Group>::value > 32 ? &exclusive : nullptr);
 }
 
-template <class Group, class T, class Op = plus<T>> __WL_DEVICE T exclusive_scan(const Group &group, T value, Op op = Op()) {
+template <class Group, class T, class Op = plus<T>>
+__WL_DEVICE T exclusive_scan(const Group &group, T value, Op op = Op()) {
     __warploom::scan(group, value, op, &value);
     return value;
 }
@@ -57,7 +60,8 @@ __WL_DEVICE T inclusive_scan_update(const Group &group, Atomic &&atomic, T value
 
 template <class Group, class Atomic, class T, class Op = plus<T>>
 __WL_DEVICE T exclusive_scan_update(const Group &group, Atomic &&atomic, T value, Op op = Op()) {
-    T inclusive = __warploom::scan(group, value, op, &value), before = __warploom::reserve(group, atomic, inclusive, op);
+    T inclusive = __warploom::scan(group, value, op, &value),
+      before = __warploom::reserve(group, atomic, inclusive, op);
     return group.thread_rank() == 0 ? before : T(op(before, value));
 }
 

@@ -51,7 +51,8 @@ __WL_ATOMICS(__WL_DEFINE)
 
 #define __WL_COMPARE_AND_SWAP(name, T, op, reg) \
     __WL_DEVICE T name(T *address, T expected, T value) { \
-        asm volatile("atom" op " %0, [%1], %2, %3;" : "=" reg(value) : "l"(address), reg(expected), reg(value) : "memory"); \
+        asm volatile("atom" op " %0, [%1], %2, %3;" : "=" reg(value) : "l"(address), reg(expected), reg(value) \
+            : "memory"); \
         return value; \
     }
 #define __WL_DEFINE(suffix, scope) \
@@ -59,8 +60,12 @@ __WL_ATOMICS(__WL_DEFINE)
     __WL_COMPARE_AND_SWAP(atomicCAS##suffix, int, scope ".cas.b32", "r") \
     __WL_COMPARE_AND_SWAP(atomicCAS##suffix, unsigned, scope ".cas.b32", "r") \
     __WL_COMPARE_AND_SWAP(atomicCAS##suffix, unsigned long long, scope ".cas.b64", "l") \
-    __WL_DEVICE int atomicSub##suffix(int *address, int value) { return atomicAdd##suffix(address, -unsigned(value)); } \
-    __WL_DEVICE unsigned atomicSub##suffix(unsigned *address, unsigned value) { return atomicAdd##suffix(address, -value); }
+    __WL_DEVICE int atomicSub##suffix(int *address, int value) { \
+        return atomicAdd##suffix(address, -unsigned(value)); \
+    } \
+    __WL_DEVICE unsigned atomicSub##suffix(unsigned *address, unsigned value) { \
+        return atomicAdd##suffix(address, -value); \
+    }
 __WL_DEFINE(, "")
 __WL_DEFINE(_block, ".cta")
 __WL_DEFINE(_system, ".sys")

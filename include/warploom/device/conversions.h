@@ -4,7 +4,8 @@
 #include "bits.h"
 
 // X(..., CUDA's suffix, PTX's suffix) for each rounding: nearest, zero, up and down.
-#define __WL_ROUNDINGS(X, ...) X(__VA_ARGS__, rn, rn) X(__VA_ARGS__, rz, rz) X(__VA_ARGS__, ru, rp) X(__VA_ARGS__, rd, rm)
+#define __WL_ROUNDINGS(X, ...) X(__VA_ARGS__, rn, rn) X(__VA_ARGS__, rz, rz) X(__VA_ARGS__, ru, rp) X(__VA_ARGS__, \
+    rd, rm)
 
 #define __WL_DEFINE(name, From, To, builtin, suffix, rounding) \
     __WL_DEVICE To name##_##suffix(From x) { return __nvvm_##builtin##_##rounding(x); }

@@ -13,7 +13,9 @@ __WL_DEVICE int __ffsll(long long x) { return 64 - __clzll(x & -__warploom::u64(
 __WL_DEVICE unsigned __brev(unsigned x) { return __builtin_bitreverse32(x); }
 __WL_DEVICE unsigned long long __brevll(unsigned long long x) { return __builtin_bitreverse64(x); }
 __WL_DEVICE unsigned __fns(unsigned mask, unsigned base, int offset) { return __nvvm_fns(mask, base, offset); }
-__WL_DEVICE unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) { return __nvvm_prmt(low, high, selector & 0x7777); }
+__WL_DEVICE unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
+    return __nvvm_prmt(low, high, selector & 0x7777);
+}
 __WL_BOTH unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
 __WL_BOTH unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
 __WL_BOTH unsigned long long __nv_bswap64(unsigned long long x) { return __builtin_bswap64(x); }
@@ -45,7 +47,9 @@ __WL_DEFINE(__funnelshift_rc, unsigned, "shf.r.clamp.b32")
 #define __WL_DOT_PRODUCT(name, instruction, Signed, Unsigned) \
     __WL_DEFINE(name, int, instruction ".s32.s32") \
     __WL_DEFINE(name, unsigned, instruction ".u32.u32") \
-    __WL_DEVICE int name(Signed a, char4 b, int c) { return name(__builtin_bit_cast(int, a), __builtin_bit_cast(int, b), c); } \
+    __WL_DEVICE int name(Signed a, char4 b, int c) { \
+        return name(__builtin_bit_cast(int, a), __builtin_bit_cast(int, b), c); \
+    } \
     __WL_DEVICE unsigned name(Unsigned a, uchar4 b, unsigned c) { \
         return name(__builtin_bit_cast(unsigned, a), __builtin_bit_cast(unsigned, b), c); \
     }
@@ -63,8 +67,12 @@ __WL_DEVICE long long llabs(long long x) { return abs(x); }
 
 // min and max exist on the host too. Mixed arguments convert to the unsigned or to the wider type.
 #define __WL_DEFINE(prefix, Result, Left, Right) \
-    __WL_REDEFINABLE __WL_BOTH Result prefix##min(Left x, Right y) { return __builtin_elementwise_min((Result)x, (Result)y); } \
-    __WL_REDEFINABLE __WL_BOTH Result prefix##max(Left x, Right y) { return __builtin_elementwise_max((Result)x, (Result)y); }
+    __WL_REDEFINABLE __WL_BOTH Result prefix##min(Left x, Right y) { \
+        return __builtin_elementwise_min((Result)x, (Result)y); \
+    } \
+    __WL_REDEFINABLE __WL_BOTH Result prefix##max(Left x, Right y) { \
+        return __builtin_elementwise_max((Result)x, (Result)y); \
+    }
 #define __WL_MIXED(Weak, Strong) \
     __WL_DEFINE(, Weak, Weak, Weak) __WL_DEFINE(, Strong, Strong, Strong) \
     __WL_DEFINE(, Strong, Weak, Strong) __WL_DEFINE(, Strong, Strong, Weak)

@@ -32,14 +32,16 @@ struct ReadOnly {
 template <class Hint, class T> __WL_DEVICE T load_words(const T *address) {
     Words<T> words;
 #pragma unroll
-    for (int i = 0; i < words.count; i++) words.at[i] = Hint::load(reinterpret_cast<const typename Words<T>::Word *>(address) + i);
+    for (int i = 0; i < words.count; i++)
+        words.at[i] = Hint::load(reinterpret_cast<const typename Words<T>::Word *>(address) + i);
     return bit_cast<T>(words);
 }
 
 template <class Hint, class T> __WL_DEVICE void store_words(T *address, T value) {
     Words<T> words = bit_cast<Words<T>>(value);
 #pragma unroll
-    for (int i = 0; i < words.count; i++) Hint::store(reinterpret_cast<typename Words<T>::Word *>(address) + i, words.at[i]);
+    for (int i = 0; i < words.count; i++)
+        Hint::store(reinterpret_cast<typename Words<T>::Word *>(address) + i, words.at[i]);
 }
 
 } // namespace __warploom
@@ -67,7 +69,9 @@ template <class T> __WL_REDEFINABLE __WL_DEVICE T __ldg(const T *address) {
         } \
     }; \
     } \
-    template <class T> __WL_DEVICE T __ld##hint(const T *address) { return __warploom::load_words<__warploom::Load_##hint>(address); }
+    template <class T> __WL_DEVICE T __ld##hint(const T *address) { \
+        return __warploom::load_words<__warploom::Load_##hint>(address); \
+    }
 __WL_DEFINE(ca) __WL_DEFINE(cg) __WL_DEFINE(cs) __WL_DEFINE(lu) __WL_DEFINE(cv)
 #undef __WL_DEFINE
 #undef __WL_LOAD
@@ -109,4 +113,6 @@ __WL_DEFINE(Local, local, local, 5)
 #undef __WL_DEFINE
 
 // nvcc has this built in, and libraries declare it for themselves.
-extern "C" __WL_DEVICE_METHOD unsigned __nvvm_get_smem_pointer(void *pointer) { return __cvta_generic_to_shared(pointer); }
+extern "C" __WL_DEVICE_METHOD unsigned __nvvm_get_smem_pointer(void *pointer) {
+    return __cvta_generic_to_shared(pointer);
+}

@@ -73,7 +73,8 @@ template <class Part> struct Packed {
     __WL_UNARY(__vneg##count, Signed, negate) __WL_UNARY(__vnegss##count, Signed, negate_saturated) \
     __WL_BINARY(__vadd##count, Unsigned, add) __WL_BINARY(__vsub##count, Unsigned, subtract) \
     __WL_BINARY(__vaddss##count, Signed, add_saturated) __WL_BINARY(__vaddus##count, Unsigned, add_saturated) \
-    __WL_BINARY(__vsubss##count, Signed, subtract_saturated) __WL_BINARY(__vsubus##count, Unsigned, subtract_saturated) \
+    __WL_BINARY(__vsubss##count, Signed, subtract_saturated) \
+    __WL_BINARY(__vsubus##count, Unsigned, subtract_saturated) \
     __WL_BINARY(__vhaddu##count, Unsigned, half_sum) \
     __WL_COMPARISON(eq, count, Unsigned) __WL_COMPARISON(ne, count, Unsigned) \
     __WL_BY_SIGN(s##count, Signed) __WL_BY_SIGN(u##count, Unsigned)
@@ -96,12 +97,14 @@ __WL_DEFINE(4, signed char, unsigned char)
     __WL_BOTH T __viadd##op##_##type##_relu(T a, T b, T c) { return greatest(__viadd##op##_##type(a, b, c), 0); }
 #define __WL_DEFINE(op, order) \
     __WL_FUSED(op, s32, int, op, unsigned(a) + b) __WL_FUSED(op, u32, unsigned, op, a + b) \
-    __WL_FUSED(op, s16x2, unsigned, __v##op##s2, __vadd2(a, b)) __WL_FUSED(op, u16x2, unsigned, __v##op##u2, __vadd2(a, b)) \
+    __WL_FUSED(op, s16x2, unsigned, __v##op##s2, __vadd2(a, b)) \
+    __WL_FUSED(op, u16x2, unsigned, __v##op##u2, __vadd2(a, b)) \
     __WL_RECTIFIED(op, s32, int, op, max) __WL_RECTIFIED(op, s16x2, unsigned, __v##op##s2, __vmaxs2) \
     __WL_BOTH int __vib##op##_s32(int a, int b, bool *first) { return *first = a order b, op(a, b); } \
     __WL_BOTH unsigned __vib##op##_u32(unsigned a, unsigned b, bool *first) { return *first = a order b, op(a, b); } \
     __WL_BOTH unsigned __vib##op##_s16x2(unsigned a, unsigned b, bool *first_high, bool *first_low) { \
-        return *first_high = short(a >> 16) order short(b >> 16), *first_low = short(a) order short(b), __v##op##s2(a, b); \
+        return *first_high = short(a >> 16) order short(b >> 16), *first_low = short(a) order short(b), \
+            __v##op##s2(a, b); \
     } \
     __WL_BOTH unsigned __vib##op##_u16x2(unsigned a, unsigned b, bool *first_high, bool *first_low) { \
         return *first_high = a >> 16 order b >> 16, *first_low = (a & 0xffff) order(b & 0xffff), __v##op##u2(a, b); \

@@ -69,7 +69,8 @@ class thread_group {
     __WL_DEVICE_METHOD unsigned long long thread_rank() const {
         if (kind == Kind::lanes) return __popc(mask & __warploom::lanes_below());
         if (kind == Kind::warps) return __warploom::rank_in_block() % threads;
-        return __warploom::rank_in_block() + (kind == Kind::grid ? __warploom::rank_in_grid() * __warploom::block_size() : 0);
+        return __warploom::rank_in_block() +
+               (kind == Kind::grid ? __warploom::rank_in_grid() * __warploom::block_size() : 0);
     }
     __WL_DEVICE_METHOD unsigned long long num_threads() const {
         if (kind == Kind::lanes) return __popc(mask);
@@ -81,7 +82,8 @@ class thread_group {
   protected:
     friend struct __warploom::Groups;
     enum class Kind { lanes, warps, block, grid };
-    __WL_DEVICE_METHOD explicit thread_group(Kind kind, unsigned mask = 0, unsigned threads = 0) : kind(kind), mask(mask), threads(threads) {}
+    __WL_DEVICE_METHOD explicit thread_group(Kind kind, unsigned mask = 0, unsigned threads = 0)
+        : kind(kind), mask(mask), threads(threads) {}
 
     Kind kind;
     unsigned mask;    // The members of a group of lanes.
@@ -112,7 +114,9 @@ class thread_block : public thread_group {
 };
 
 __WL_DEVICE_METHOD thread_block this_thread_block() { return thread_block(); }
-template <unsigned threads> __WL_DEVICE thread_block this_thread_block(block_tile_memory<threads> &) { return this_thread_block(); }
+template <unsigned threads> __WL_DEVICE thread_block this_thread_block(block_tile_memory<threads> &) {
+    return this_thread_block();
+}
 
 class grid_group : public thread_group {
   public:
@@ -124,15 +128,20 @@ class grid_group : public thread_group {
     __WL_DEVICE void barrier_wait(arrival_token &&arrival) { __warploom::wait_at_grid_barrier(arrival); }
     __WL_DEVICE unsigned long long block_rank() { return __warploom::rank_in_grid(); }
     __WL_DEVICE unsigned long long num_blocks() { return __warploom::grid_size(); }
-    __WL_DEVICE unsigned long long thread_rank() { return block_rank() * thread_block::size() + thread_block::thread_rank(); }
+    __WL_DEVICE unsigned long long thread_rank() {
+        return block_rank() * thread_block::size() + thread_block::thread_rank();
+    }
     __WL_DEVICE unsigned long long num_threads() { return num_blocks() * thread_block::size(); }
     __WL_DEVICE unsigned long long size() { return num_threads(); }
     __WL_DEVICE dim3 block_index() { return blockIdx; }
     __WL_DEVICE dim3 dim_blocks() { return gridDim; }
     __WL_DEVICE dim3 group_dim() { return gridDim; }
-    __WL_DEVICE dim3 dim_threads() { return dim3(gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z); }
+    __WL_DEVICE dim3 dim_threads() {
+        return dim3(gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z);
+    }
     __WL_DEVICE dim3 thread_index() {
-        return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y, blockIdx.z * blockDim.z + threadIdx.z);
+        return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+                    blockIdx.z * blockDim.z + threadIdx.z);
     }
 
   private:
@@ -144,8 +153,12 @@ __WL_DEVICE_METHOD grid_group this_grid() { return grid_group(); }
 
 template <class Group> __WL_DEVICE void sync(const Group &group) { group.sync(); }
 template <class Group> __WL_DEVICE void synchronize(const Group &group) { group.sync(); }
-template <class Group> __WL_DEVICE auto thread_rank(const Group &group) -> decltype(group.thread_rank()) { return group.thread_rank(); }
-template <class Group> __WL_DEVICE auto group_size(const Group &group) -> decltype(group.size()) { return group.size(); }
+template <class Group> __WL_DEVICE auto thread_rank(const Group &group) -> decltype(group.thread_rank()) {
+    return group.thread_rank();
+}
+template <class Group> __WL_DEVICE auto group_size(const Group &group) -> decltype(group.size()) {
+    return group.size();
+}
 
 // Calls a function in one thread of the group.
 template <class Group, class Function, class... Arguments>

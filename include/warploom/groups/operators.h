@@ -22,7 +22,9 @@ __WL_DEFINE(bit_xor, a ^ b)
 namespace __warploom {
 
 template <class Group> struct TileWidth { enum { value = 0 }; };
-template <unsigned width, class Parent> struct TileWidth<cooperative_groups::thread_block_tile<width, Parent>> { enum { value = width }; };
+template <unsigned width, class Parent> struct TileWidth<cooperative_groups::thread_block_tile<width, Parent>> {
+    enum { value = width };
+};
 
 // Applies an operator to a cuda::atomic or cuda::atomic_ref, and gives the value from before.
 template <class Atomic, class T, class Op> __WL_DEVICE T update(Atomic &atomic, T value, Op &op) {

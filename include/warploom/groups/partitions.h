@@ -19,7 +19,8 @@ class Partition : public cooperative_groups::thread_group {
     __WL_DEVICE_METHOD unsigned meta_group_size() const { return siblings; }
 
   protected:
-    __WL_DEVICE_METHOD Partition(thread_group members, u32 rank, u32 count) : thread_group(members), sibling_rank(rank), siblings(count) {}
+    __WL_DEVICE_METHOD Partition(thread_group members, u32 rank, u32 count)
+        : thread_group(members), sibling_rank(rank), siblings(count) {}
     u32 sibling_rank, siblings;
 };
 
@@ -45,7 +46,9 @@ struct Groups {
         return lanes(mask);
     }
 
-    template <class Part> __WL_DEVICE Part make(Group members, u32 rank, u32 count) { return Part(members, rank, count); }
+    template <class Part> __WL_DEVICE Part make(Group members, u32 rank, u32 count) {
+        return Part(members, rank, count);
+    }
 
     template <class Part, class Parent> __WL_DEVICE Part cut(Group members, const Parent &parent, u32 width) {
         return make<Part>(members, parent.thread_rank() / width, (parent.num_threads() + width - 1) / width);
@@ -58,8 +61,12 @@ template <class Derived> class Lanes : public Partition {
     __WL_DEVICE_METHOD void sync() const { __syncwarp(members()); }
     __WL_DEVICE_METHOD int any(int predicate) const { return __any_sync(members(), predicate); }
     __WL_DEVICE_METHOD int all(int predicate) const { return __all_sync(members(), predicate); }
-    __WL_DEVICE_METHOD unsigned ballot(int predicate) const { return self().ranks(__ballot_sync(members(), predicate)); }
-    template <class T> __WL_DEVICE_METHOD unsigned match_any(T value) const { return self().ranks(__match_any_sync(members(), value)); }
+    __WL_DEVICE_METHOD unsigned ballot(int predicate) const {
+        return self().ranks(__ballot_sync(members(), predicate));
+    }
+    template <class T> __WL_DEVICE_METHOD unsigned match_any(T value) const {
+        return self().ranks(__match_any_sync(members(), value));
+    }
     template <class T> __WL_DEVICE_METHOD unsigned match_all(T value, int &all_equal) const {
         return self().ranks(__match_all_sync(members(), value, &all_equal));
     }
@@ -73,14 +80,23 @@ template <class Derived> class Lanes : public Partition {
 // A tile within one warp.
 template <unsigned width, bool = (width > 32)> class Tile : public Lanes<Tile<width>> {
   public:
-    template <class T> __WL_DEVICE_METHOD T shfl(T value, int rank) const { return shuffle<Shuffle::index>(lanes(), value, rank, width); }
-    template <class T> __WL_DEVICE_METHOD T shfl_up(T value, unsigned by) const { return shuffle<Shuffle::up>(lanes(), value, by, width); }
-    template <class T> __WL_DEVICE_METHOD T shfl_down(T value, unsigned by) const { return shuffle<Shuffle::down>(lanes(), value, by, width); }
-    template <class T> __WL_DEVICE_METHOD T shfl_xor(T value, unsigned bits) const { return shuffle<Shuffle::butterfly>(lanes(), value, bits, width); }
+    template <class T> __WL_DEVICE_METHOD T shfl(T value, int rank) const {
+        return shuffle<Shuffle::index>(lanes(), value, rank, width);
+    }
+    template <class T> __WL_DEVICE_METHOD T shfl_up(T value, unsigned by) const {
+        return shuffle<Shuffle::up>(lanes(), value, by, width);
+    }
+    template <class T> __WL_DEVICE_METHOD T shfl_down(T value, unsigned by) const {
+        return shuffle<Shuffle::down>(lanes(), value, by, width);
+    }
+    template <class T> __WL_DEVICE_METHOD T shfl_xor(T value, unsigned bits) const {
+        return shuffle<Shuffle::butterfly>(lanes(), value, bits, width);
+    }
 
   protected:
     friend class Lanes<Tile>;
-    __WL_DEVICE_METHOD Tile(cooperative_groups::thread_group members, u32 rank, u32 count) : Lanes<Tile>(members, rank, count) {}
+    __WL_DEVICE_METHOD Tile(cooperative_groups::thread_group members, u32 rank, u32 count)
+        : Lanes<Tile>(members, rank, count) {}
     __WL_DEVICE u32 lanes() { return Groups::mask(Groups::tile(width)); }
     __WL_DEVICE u32 ranks(u32 mask) { return (mask & lanes()) >> (lane() & -width); }
 };
@@ -91,7 +107,8 @@ template <unsigned width> class Tile<width, true> : public Partition {
     __WL_DEVICE_METHOD void sync() const { thread_group::sync(); }
 
     template <class T> __WL_DEVICE_METHOD T shfl(T value, int rank) const {
-        return exchange(value, rank_in_block() % width == rank % width, [=](const T *slots) { return slots[rank % width / 32]; });
+        return exchange(value, rank_in_block() % width == rank % width,
+                        [=](const T *slots) { return slots[rank % width / 32]; });
     }
     __WL_DEVICE_METHOD int any(int predicate) const {
         return exchange(__any_sync(~0u, predicate), lane() == 0, [](const int *votes) {
@@ -141,7 +158,8 @@ class coalesced_group : public __warploom::Lanes<coalesced_group> {
   private:
     friend struct __warploom::Groups;
     friend class __warploom::Lanes<coalesced_group>;
-    __WL_DEVICE_METHOD coalesced_group(thread_group members, unsigned rank, unsigned count) : Lanes(members, rank, count) {}
+    __WL_DEVICE_METHOD coalesced_group(thread_group members, unsigned rank, unsigned count)
+        : Lanes(members, rank, count) {}
     __WL_DEVICE_METHOD unsigned lanes() const { return mask; }
     __WL_DEVICE_METHOD unsigned ranks(unsigned chosen) const {
         if (mask == ~0u) return chosen;
@@ -153,7 +171,8 @@ class coalesced_group : public __warploom::Lanes<coalesced_group> {
 };
 
 template <unsigned width> class thread_block_tile<width, void> : public __warploom::Tile<width> {
-    static_assert(width != 0 && width <= 1024 && (width & (width - 1)) == 0, "a tile's size is a power of two, up to 1024");
+    static_assert(width != 0 && width <= 1024 && (width & (width - 1)) == 0,
+                  "a tile's size is a power of two, up to 1024");
 
   public:
     __WL_DEVICE unsigned thread_rank() { return __warploom::rank_in_block() % width; }
@@ -162,19 +181,24 @@ template <unsigned width> class thread_block_tile<width, void> : public __warplo
 
   protected:
     friend struct __warploom::Groups;
-    __WL_DEVICE_METHOD thread_block_tile(thread_group members, unsigned rank, unsigned count) : __warploom::Tile<width>(members, rank, count) {}
+    __WL_DEVICE_METHOD thread_block_tile(thread_group members, unsigned rank, unsigned count)
+        : __warploom::Tile<width>(members, rank, count) {}
 };
 
 template <unsigned width, class Parent> class thread_block_tile : public thread_block_tile<width> {
     friend struct __warploom::Groups;
-    __WL_DEVICE_METHOD thread_block_tile(thread_group members, unsigned rank, unsigned count) : thread_block_tile<width>(members, rank, count) {}
+    __WL_DEVICE_METHOD thread_block_tile(thread_group members, unsigned rank, unsigned count)
+        : thread_block_tile<width>(members, rank, count) {}
 };
 
-template <unsigned width, class Parent> __WL_DEVICE thread_block_tile<width, Parent> tiled_partition(const Parent &parent) {
+template <unsigned width, class Parent>
+__WL_DEVICE thread_block_tile<width, Parent> tiled_partition(const Parent &parent) {
     return __warploom::Groups::cut<thread_block_tile<width, Parent>>(__warploom::Groups::tile(width), parent, width);
 }
 
-__WL_DEVICE thread_group tiled_partition(const thread_group &parent, unsigned width) { return __warploom::Groups::tile(parent, width); }
+__WL_DEVICE thread_group tiled_partition(const thread_group &parent, unsigned width) {
+    return __warploom::Groups::tile(parent, width);
+}
 
 __WL_DEVICE coalesced_group tiled_partition(const coalesced_group &parent, unsigned width) {
     return __warploom::Groups::cut<coalesced_group>(__warploom::Groups::tile(parent, width), parent, width);
@@ -186,17 +210,22 @@ __WL_DEVICE coalesced_group coalesced_threads() {
     return __warploom::Groups::make<coalesced_group>(__warploom::Groups::lanes(__activemask()), 0, 1);
 }
 
-template <class Derived> __WL_DEVICE coalesced_group binary_partition(const __warploom::Lanes<Derived> &parent, bool predicate) {
+template <class Derived>
+__WL_DEVICE coalesced_group binary_partition(const __warploom::Lanes<Derived> &parent, bool predicate) {
     unsigned all = __warploom::Groups::mask(parent), chosen = __ballot_sync(all, predicate) & all;
     bool split = chosen != 0 && chosen != all;
-    return __warploom::Groups::make<coalesced_group>(__warploom::Groups::lanes(predicate ? chosen : all ^ chosen), split && predicate, 1 + split);
+    return __warploom::Groups::make<coalesced_group>(__warploom::Groups::lanes(predicate ? chosen : all ^ chosen),
+                                                     split && predicate, 1 + split);
 }
 
 // The parts are ranked by their first lanes.
-template <class Derived, class Label> __WL_DEVICE coalesced_group labeled_partition(const __warploom::Lanes<Derived> &parent, Label label) {
-    unsigned all = __warploom::Groups::mask(parent), peers = __match_any_sync(all, (unsigned long long)label), first = peers & -peers;
+template <class Derived, class Label>
+__WL_DEVICE coalesced_group labeled_partition(const __warploom::Lanes<Derived> &parent, Label label) {
+    unsigned all = __warploom::Groups::mask(parent), peers = __match_any_sync(all, (unsigned long long)label),
+             first = peers & -peers;
     unsigned leaders = __ballot_sync(all, first == 1u << __warploom::lane()) & all;
-    return __warploom::Groups::make<coalesced_group>(__warploom::Groups::lanes(peers), __popc(leaders & (first - 1)), __popc(leaders));
+    return __warploom::Groups::make<coalesced_group>(__warploom::Groups::lanes(peers), __popc(leaders & (first - 1)),
+                                                     __popc(leaders));
 }
 
 // Calls a function in one thread of the group, and gives its result to all.

@@ -5,13 +5,16 @@
 
 // Allocation.
 
-template <class T> inline cudaError_t cudaMalloc(T **pointer, size_t bytes) { return cudaMalloc((void **)pointer, bytes); }
+template <class T> inline cudaError_t cudaMalloc(T **pointer, size_t bytes) {
+    return cudaMalloc((void **)pointer, bytes);
+}
 
 template <class T> inline cudaError_t cudaMallocPitch(T **pointer, size_t *pitch, size_t width, size_t height) {
     return cudaMallocPitch((void **)pointer, pitch, width, height);
 }
 
-template <class T> inline cudaError_t cudaMallocManaged(T **pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal) {
+template <class T>
+inline cudaError_t cudaMallocManaged(T **pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal) {
     return cudaMallocManaged((void **)pointer, bytes, flags);
 }
 
@@ -31,16 +34,19 @@ template <class T> inline cudaError_t cudaMallocAsync(T **pointer, size_t bytes,
     return cudaMallocAsync((void **)pointer, bytes, stream);
 }
 
-template <class T> inline cudaError_t cudaMallocFromPoolAsync(T **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
-    return cudaMallocFromPoolAsync((void **)pointer, bytes, pool, stream);
-}
-
-template <class T> inline cudaError_t cudaMallocAsync(T **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+template <class T>
+inline cudaError_t cudaMallocFromPoolAsync(T **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
     return cudaMallocFromPoolAsync((void **)pointer, bytes, pool, stream);
 }
 
 template <class T>
-inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, T *pointer, size_t bytes = 0, unsigned flags = cudaMemAttachSingle) {
+inline cudaError_t cudaMallocAsync(T **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+    return cudaMallocFromPoolAsync((void **)pointer, bytes, pool, stream);
+}
+
+template <class T>
+inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, T *pointer, size_t bytes = 0,
+                                            unsigned flags = cudaMemAttachSingle) {
     return cudaStreamAttachMemAsync(stream, (void *)pointer, bytes, flags);
 }
 
@@ -87,8 +93,8 @@ inline cudaError_t cudaLaunchKernel(T *kernel, dim3 grid, dim3 block, void **arg
 }
 
 template <class T>
-inline cudaError_t cudaLaunchCooperativeKernel(T *kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes = 0,
-                                               cudaStream_t stream = 0) {
+inline cudaError_t cudaLaunchCooperativeKernel(T *kernel, dim3 grid, dim3 block, void **arguments,
+                                               size_t shared_bytes = 0, cudaStream_t stream = 0) {
     return cudaLaunchCooperativeKernel((const void *)kernel, grid, block, arguments, shared_bytes, stream);
 }
 
@@ -108,14 +114,19 @@ template <class T> inline cudaError_t cudaFuncSetSharedMemConfig(T *kernel, cuda
     return cudaFuncSetSharedMemConfig((const void *)kernel, banks);
 }
 
-template <class T> inline cudaError_t cudaFuncGetName(const char **name, T *kernel) { return cudaFuncGetName(name, (const void *)kernel); }
+template <class T> inline cudaError_t cudaFuncGetName(const char **name, T *kernel) {
+    return cudaFuncGetName(name, (const void *)kernel);
+}
 
-template <class T> inline cudaError_t cudaGetKernel(cudaKernel_t *handle, T *kernel) { return cudaGetKernel(handle, (const void *)kernel); }
+template <class T> inline cudaError_t cudaGetKernel(cudaKernel_t *handle, T *kernel) {
+    return cudaGetKernel(handle, (const void *)kernel);
+}
 
 #if __cplusplus >= 201103L
 // Each argument is converted to its parameter's type, as in a call.
 template <class... Parameters, class... Arguments>
-inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...), Arguments &&...arguments) {
+inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...),
+                                      Arguments &&...arguments) {
     return [&](Parameters... values) {
         void *addresses[] = {(void *)&values..., nullptr};
         return cudaLaunchKernelExC(config, (const void *)kernel, addresses);
@@ -125,4 +136,6 @@ inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*k
 
 // Events.
 
-inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) { return cudaEventCreateWithFlags(event, flags); }
+inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {
+    return cudaEventCreateWithFlags(event, flags);
+}

@@ -17,7 +17,9 @@ __WL_BOTH double bessel_series(Bessel kind, int order, double x) {
     for (double k = 1; abs(term.high) > 0x1p-80 * abs(sum.high); k++) {
         W divisor = {k * (k + order), 0};
         term = term * step / divisor, sum = sum + term;
-        if (kind == Bessel::y) harmonic = harmonic + W{2 * k + order, 0} / divisor, weighted = weighted + term * harmonic;
+        if (kind != Bessel::y) continue;
+        harmonic = harmonic + W{2 * k + order, 0} / divisor;
+        weighted = weighted + term * harmonic;
     }
     if (kind != Bessel::y) return sum.high;
     if (order && x < 0x1p-60) return -0.63661977236758134 / x;
@@ -35,13 +37,15 @@ __WL_BOTH double bessel_expansion(Bessel kind, int order, double x) {
         term *= (4 * order - (2 * k - 1) * (2 * k - 1)) * inverse / k, odd += term;
         term *= (4 * order - (2 * k + 1) * (2 * k + 1)) * inverse / (k + 1) * turn, even += term;
     }
-    if (kind == Bessel::i) return exp(Wide<double>{x, 0}, (even - odd + 1) * 0.39894228040143268 / sqrt(at_most(x, 800.0)));
+    if (kind == Bessel::i)
+        return exp(Wide<double>{x, 0}, (even - odd + 1) * 0.39894228040143268 / sqrt(at_most(x, 800.0)));
     // sqrt(2) times the cosine and sine of x - pi / 4, turned back a quarter for each order and for Y.
     double sine, cosine;
     sincos(x, &sine, &cosine);
     double c = cosine + sine, s = sine - cosine;
     u64 quarters = -u64(order + (kind == Bessel::y));
-    return ((1 + even) * in_quadrant(quarters + 1, s, c) - odd * in_quadrant(quarters, s, c)) * 0.56418958354775629 / sqrt(x);
+    double wave = (1 + even) * in_quadrant(quarters + 1, s, c) - odd * in_quadrant(quarters, s, c);
+    return wave * 0.56418958354775629 / sqrt(x);
 }
 
 // For order 0 or 1.

@@ -24,7 +24,8 @@ template <class R> __WL_DEVICE Complex<R> complex_product(R a, R b, R c, R d) {
 
 template <class R> __WL_DEVICE Complex<R> complex_quotient(R a, R b, R c, R d) {
     if (c == 0 && d == 0) return {a / c, b / c};
-    if (is_infinite(c, d)) return {0 * (a * direction(c) + b * direction(d)), 0 * (b * direction(c) - a * direction(d))};
+    if (is_infinite(c, d))
+        return {0 * (a * direction(c) + b * direction(d)), 0 * (b * direction(c) - a * direction(d))};
     int exponent;
     frexp(at_least(abs(c), abs(d)), &exponent);
     c = ldexp(c, -exponent), d = ldexp(d, -exponent);

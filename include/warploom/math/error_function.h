@@ -33,7 +33,9 @@ template <class R> __WL_BOTH R scaled_erfc(R x, Wide<R> minus_square, R scale) {
 
 template <class R> __WL_BOTH R erfc(R x) { return scaled_erfc(x, exact_product(-x, x), R(1)); }
 
-template <class R> __WL_BOTH R normcdf(R x) { return scaled_erfc(x * R(-0.70710678118654752), exact_product(x / -2, x), R(0.5)); }
+template <class R> __WL_BOTH R normcdf(R x) {
+    return scaled_erfc(x * R(-0.70710678118654752), exact_product(x / -2, x), R(0.5));
+}
 
 // erfinv(x), given also 1 - x^2, whose logarithm straightens the function (Giles, 2010).
 template <class R> __WL_BOTH R inverse_erf(R x, R one_minus_square) {

@@ -61,7 +61,10 @@ template <class R> __WL_BOTH R divide(R rest, R divisor, u32 *quotient) {
     while (rest >= divisor) {
         int shift = 0;
         R part = divisor;
-        if (__WL_RARELY(rest > divisor * Format<R>::integers / 2)) shift = ilogb(rest) - ilogb(divisor) - step, part = ldexp(divisor, shift);
+        if (__WL_RARELY(rest > divisor * Format<R>::integers / 2)) {
+            shift = ilogb(rest) - ilogb(divisor) - step;
+            part = ldexp(divisor, shift);
+        }
         R digit = at_least(trunc(rest / part), R(1));
         rest = fma(-digit, part, rest);
         if (rest < 0) rest += part, digit -= 1;

@@ -16,7 +16,8 @@ template <class R> struct Binade : Nearest<R> {
     __WL_BOTH_METHOD Binade(R x, R scale, int extra = 0) : Nearest<R>(x, scale, 2 * Format<R>::bias + extra) {}
     __WL_BOTH_METHOD R times(R p) const {
         Bits<R> half = this->bits >> 1;
-        return p * from_bits(half << Format<R>::fraction_bits) * from_bits((this->bits - half) << Format<R>::fraction_bits);
+        return p * from_bits(half << Format<R>::fraction_bits) *
+               from_bits((this->bits - half) << Format<R>::fraction_bits);
     }
     // The cheaper form, for a power that is known to be a normal number.
     __WL_BOTH_METHOD R normal() const { return from_bits((this->bits - Format<R>::bias) << Format<R>::fraction_bits); }

@@ -45,7 +45,8 @@
 
 // CUDA's additions to the C library, which exist on the host too.
 #define __WL_ALSO_ON_HOST(signature, name, ...) \
-    __WL_FORMS(__WL_REDEFINABLE __WL_BOTH, signature, name, __warploom::math::name(__VA_ARGS__), __warploom::math::name(__VA_ARGS__))
+    __WL_FORMS(__WL_REDEFINABLE __WL_BOTH, signature, name, __warploom::math::name(__VA_ARGS__), \
+        __warploom::math::name(__VA_ARGS__))
 
 namespace __warploom::math {
 #ifdef __CUDA_ARCH__
@@ -136,7 +137,8 @@ __WL_DEFINE(OF_XYZW, rnorm4d, __warploom::math::length_of<true>(x, y, z, w))
 __WL_DEFINE(OF_ARRAY, norm, __warploom::math::length<false>(count, parts))
 __WL_DEFINE(OF_ARRAY, rnorm, __warploom::math::length<true>(count, parts))
 
-#define __WL_BESSEL(name, kind, order) __WL_DEFINE(OF_X, name, __warploom::math::bessel(__warploom::math::Bessel::kind, order, x))
+#define __WL_BESSEL(name, kind, order) \
+__WL_DEFINE(OF_X, name, __warploom::math::bessel(__warploom::math::Bessel::kind, order, x))
 __WL_BESSEL(j0, j, 0)
 __WL_BESSEL(j1, j, 1)
 __WL_BESSEL(y0, y, 0)
@@ -166,7 +168,8 @@ __WL_DEFINE(__signbit, __builtin_signbit)
 
 // An integer argument means double. <cmath> says so too, but by calling the host's functions.
 #define __WL_FOR_INTEGERS(name) \
-    template <class T> __WL_DEVICE typename __warploom::EnableIf<__is_integral(T), decltype(name(0.0))>::Type name(T x) { \
+    template <class T> __WL_DEVICE typename __warploom::EnableIf<__is_integral(T), \
+        decltype(name(0.0))>::Type name(T x) { \
         return name(double(x)); \
     }
 #define __WL_DEFINE(a, b, c, d) __WL_FOR_INTEGERS(a) __WL_FOR_INTEGERS(b) __WL_FOR_INTEGERS(c) __WL_FOR_INTEGERS(d)

@@ -48,10 +48,8 @@ __WL_DEFINE(double, )
 
 // Rounded to nearest, whatever the compiler's flags, and never fused.
 #ifdef __CUDA_ARCH__
-static __device__ __WL_INLINE float product(float x, float y) { return __nvvm_mul_rn_f(x, y); }
-static __device__ __WL_INLINE double product(double x, double y) { return __nvvm_mul_rn_d(x, y); }
-static __host__ inline float product(float x, float y) { return x * y; }
-static __host__ inline double product(double x, double y) { return x * y; }
+__WL_BOTH float product(float x, float y) { return __nvvm_mul_rn_f(x, y); }
+__WL_BOTH double product(double x, double y) { return __nvvm_mul_rn_d(x, y); }
 #else
 __WL_BOTH float product(float x, float y) { return fma(x, y, -0.0f); }
 __WL_BOTH double product(double x, double y) { return fma(x, y, -0.0); }

@@ -16,7 +16,8 @@ template <class R> struct Cube {
         v = (1 + split.f) * power_of_two<R>(int(split.exponent) - 3 * n);
         R y = rcbrt_polynomial(float(v));
 #pragma unroll
-        for (int step = 0; step < (sizeof(R) == 4 ? 2 : 3); step++) y = fma(fma(-v * y, y * y, R(1)), y * R(1.0 / 3), y);
+        for (int step = 0; step < (sizeof(R) == 4 ? 2 : 3); step++)
+            y = fma(fma(-v * y, y * y, R(1)), y * R(1.0 / 3), y);
         inverse_root = y;
     }
 };
@@ -42,7 +43,9 @@ template <bool reciprocal, class R> __WL_BOTH R length(int count, const R *parts
     R largest = 0;
     for (int i = 0; i < count; i++) largest = at_least(largest, abs(parts[i]));
     R far = by_type<R>(0x1p40, 0x1p400), step = by_type<R>(0x1p90, 0x1p600);
-    R scale = largest > far ? 1 / step : largest < 1 / far ? step : 1, unscale = largest > far ? step : largest < 1 / far ? 1 / step : 1;
+    R scale = 1, unscale = 1;
+    if (largest > far) scale = 1 / step, unscale = step;
+    if (largest < 1 / far) scale = step, unscale = 1 / step;
     Wide<R> sum = {0, 0};
     for (int i = 0; i < count; i++) {
         R part = parts[i] * scale;

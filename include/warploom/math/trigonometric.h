@@ -20,21 +20,30 @@ __WL_OUTLINED Angle<double> reduce_huge(double x) {
 #pragma unroll
     for (int i = 0; i < 3; i++) window[i] = table[i] << shift | table[i + 1] >> 1 >> (63 - shift);
     typedef unsigned __int128 u128;
-    u128 turns = (u128(significand * window[0]) << 64) + u128(significand) * window[1] + (u128(significand) * window[2] >> 64);
+    u128 turns = u128(significand * window[0]) << 64;
+    turns += u128(significand) * window[1];
+    turns += u128(significand) * window[2] >> 64;
 
     // The top two bits are the quadrant. Read as signed, the others are the distance to the nearest one.
     i64 upper = i64(turns >> 62);
     u64 quadrant = u64(turns >> 126) + (upper < 0);
-    Wide<double> fraction = exact_sum(double(upper & ~0x7ffll), double(upper & 0x7ff)) + Wide<double>{double(u64(turns) << 2) * 0x1p-64, 0};
-    Wide<double> rest = fraction * Wide<double>{Constants<double>::pi, Constants<double>::pi_low} * copysign(0x1p-65, x);
+    typedef Wide<double> W;
+    W fraction = exact_sum(double(upper & ~0x7ffll), double(upper & 0x7ff)) + W{double(u64(turns) << 2) * 0x1p-64, 0};
+    W rest = fraction * W{Constants<double>::pi, Constants<double>::pi_low} * copysign(0x1p-65, x);
+    // Only an infinite x makes x - x anything but zero.
     return {ordered_sum(rest.high + (x - x), rest.low), x < 0 ? -quadrant : quadrant};
 }
 
+// Subtracts a multiple of pi / 2 in three parts (Cody and Waite, 1980).
 template <class R> __WL_BOTH Angle<R> reduce(R x) {
     typedef Constants<R> C;
     Nearest<R> n(x, R(0.63661977236758134));
-    R first = fma(n.value, -C::pi / 2, x), second = fma(n.value, -C::pi_low / 2, first), third = fma(n.value, -C::pi_lowest / 2, second);
-    R lost = fma(n.value, -C::pi_low / 2, first - second) + fma(n.value, -C::pi_lowest / 2, second - third);
+    R first = fma(n.value, -C::pi / 2, x);
+    R second = fma(n.value, -C::pi_low / 2, first);
+    R third = fma(n.value, -C::pi_lowest / 2, second);
+    // What those roundings lost. Only tan reads it.
+    Wide<R> taken = exact_product(n.value, -C::pi_low / 2), left = exact_sum(first, taken.high);
+    R lost = (left.high - third) + fma(n.value, -C::pi_lowest / 2, left.low + taken.low);
     Angle<R> angle = {{third, lost}, n.bits};
     if (__WL_RARELY(abs(x) > by_type<R>(0x1p16, 0x1p31))) {
         Angle<double> huge = reduce_huge(x);
@@ -50,9 +59,11 @@ template <class R> __WL_BOTH R in_quadrant(Bits<R> quadrant, R sine, R cosine) {
 
 template <class R> __WL_BOTH void sincos(R x, R *sine, R *cosine) {
     Angle<R> angle = reduce(x);
-    // Adding zero to the cube keeps the sign of sin(-0).
-    R r = angle.rest.high, z = r * r, s = fma(fma(z, r, R(0)), sin_polynomial(z), r), c = fma(z, cos_polynomial(z), R(1));
-    *sine = in_quadrant(angle.quadrant, s, c), *cosine = in_quadrant(angle.quadrant + 1, s, c);
+    R r = angle.rest.high, z = r * r;
+    R s = fma(fma(z, r, R(0)), sin_polynomial(z), r); // Adding zero to the cube keeps the sign of sin(-0).
+    R c = fma(z, cos_polynomial(z), R(1));
+    *sine = in_quadrant(angle.quadrant, s, c);
+    *cosine = in_quadrant(angle.quadrant + 1, s, c);
 }
 
 template <class R> __WL_BOTH void sincospi(R x, R *sine, R *cosine) {
@@ -79,10 +90,13 @@ __WL_DEFINE(cospi, sincospi, cosine)
 template <class R> __WL_BOTH R tan(R x) {
     Angle<R> angle = reduce(x);
     R r = angle.rest.high, low = angle.rest.low, z = r * r;
-    Wide<R> s = ordered_sum(r, fma(z * r, sin_polynomial(z), low)), c = ordered_sum(R(1), fma(z, cos_polynomial(z), -r * low));
-    bool odd = angle.quadrant & 1;
-    R ratio = narrow(Wide<R>{odd ? -c.high : s.high, odd ? -c.low : s.low} / Wide<R>{odd ? s.high : c.high, odd ? s.low : c.low});
-    return x == 0 ? x : ratio;
+    Wide<R> top = ordered_sum(r, fma(z * r, sin_polynomial(z), low));
+    Wide<R> bottom = ordered_sum(R(1), fma(z, cos_polynomial(z), -r * low));
+    if (angle.quadrant & 1) {
+        Wide<R> sine = top;
+        top = {-bottom.high, -bottom.low}, bottom = sine;
+    }
+    return x == 0 ? x : narrow(top / bottom);
 }
 
 // quarters * pi / 2 - (x + small).

@@ -2,7 +2,9 @@
 
 // `two` is the pair's suffix, or nothing for the scalar.
 #define __WL_BINARY(name, T, op) \
-    __WL_BOTH T name(T a, T b) { return __warploom::bit_cast<T>(__WL_OPS::op(__warploom::word(a), __warploom::word(b))); }
+    __WL_BOTH T name(T a, T b) { \
+        return __warploom::bit_cast<T>(__WL_OPS::op(__warploom::word(a), __warploom::word(b))); \
+    }
 #define __WL_DEFINE(T, two, Word) \
     __WL_BINARY(__hadd##two, T, add) __WL_BINARY(__hadd##two##_rn, T, exact_add) \
     __WL_BINARY(__hsub##two, T, sub) __WL_BINARY(__hsub##two##_rn, T, exact_sub) \
@@ -18,14 +20,20 @@ __WL_DEFINE(__WL_TWO, 2, __warploom::u32)
 #undef __WL_BINARY
 
 __WL_BOTH bool __hisnan(__WL_ONE a) { return (__warploom::word(a) & 0x7fffu) > __WL_OPS::infinity; }
-__WL_BOTH int __hisinf(__WL_ONE a) { return (__warploom::word(a) & 0x7fffu) != __WL_OPS::infinity ? 0 : __warploom::word(a) >> 15 ? -1 : 1; }
+__WL_BOTH int __hisinf(__WL_ONE a) {
+    return (__warploom::word(a) & 0x7fffu) != __WL_OPS::infinity ? 0 : __warploom::word(a) >> 15 ? -1 : 1;
+}
 
 namespace __warploom {
 __WL_BOTH __WL_ONE rectify(__WL_ONE a) { return widen(a) <= 0 ? __WL_ONE(__WL_RAW{0}) : a; }
-__WL_BOTH __WL_ONE saturate(__WL_ONE a) { return widen(a) > 1 ? __WL_ONE(__WL_RAW{__WL_OPS::one}) : widen(a) > 0 ? a : __WL_ONE(__WL_RAW{0}); }
+__WL_BOTH __WL_ONE saturate(__WL_ONE a) {
+    return widen(a) > 1 ? __WL_ONE(__WL_RAW{__WL_OPS::one}) : widen(a) > 0 ? a : __WL_ONE(__WL_RAW{0});
+}
 __WL_BOTH __WL_TWO rectify(__WL_TWO a) { return {rectify(a.x), rectify(a.y)}; }
 __WL_BOTH __WL_TWO saturate(__WL_TWO a) { return {saturate(a.x), saturate(a.y)}; }
-__WL_BOTH __WL_TWO truth(__WL_TWO, bool low, bool high) { return bit_cast<__WL_TWO>(__WL_OPS::one * (u32(low) | u32(high) << 16)); }
+__WL_BOTH __WL_TWO truth(__WL_TWO, bool low, bool high) {
+    return bit_cast<__WL_TWO>(__WL_OPS::one * (u32(low) | u32(high) << 16));
+}
 } // namespace __warploom
 
 #define __WL_DEFINE(T, two) \
@@ -62,8 +70,12 @@ __WL_BOTH __WL_TWO __hcmadd(__WL_TWO a, __WL_TWO b, __WL_TWO c) {
         float x = __warploom::widen(a), y = __warploom::widen(b); \
         return expression; \
     } \
-    __WL_BOTH __WL_TWO __h##op##2(__WL_TWO a, __WL_TWO b) { return __warploom::truth(a, __h##op(a.x, b.x), __h##op(a.y, b.y)); } \
-    __WL_BOTH unsigned __h##op##2_mask(__WL_TWO a, __WL_TWO b) { return __h##op(a.x, b.x) * 0xffffu | __h##op(a.y, b.y) * 0xffff0000u; } \
+    __WL_BOTH __WL_TWO __h##op##2(__WL_TWO a, __WL_TWO b) { \
+        return __warploom::truth(a, __h##op(a.x, b.x), __h##op(a.y, b.y)); \
+    } \
+    __WL_BOTH unsigned __h##op##2_mask(__WL_TWO a, __WL_TWO b) { \
+        return __h##op(a.x, b.x) * 0xffffu | __h##op(a.y, b.y) * 0xffff0000u; \
+    } \
     __WL_BOTH bool __hb##op##2(__WL_TWO a, __WL_TWO b) { return __h##op(a.x, b.x) && __h##op(a.y, b.y); }
 __WL_DEFINE(eq, x == y) __WL_DEFINE(equ, !(x < y || x > y))
 __WL_DEFINE(ne, x < y || x > y) __WL_DEFINE(neu, x != y)
@@ -86,7 +98,8 @@ __WL_BOTH __WL_TWO __hisnan2(__WL_TWO a) { return __warploom::truth(a, __hisnan(
 #define __WL_RELATION(T, op, function) \
     __WL_BOTH bool operator op(const T &a, const T &b) { return function(a, b); }
 #define __WL_DEFINE(T, two, both, divide, one) \
-    __WL_OPERATOR(T, +, __hadd##two) __WL_OPERATOR(T, -, __hsub##two) __WL_OPERATOR(T, *, __hmul##two) __WL_OPERATOR(T, /, divide) \
+    __WL_OPERATOR(T, +, __hadd##two) __WL_OPERATOR(T, -, __hsub##two) __WL_OPERATOR(T, *, __hmul##two) \
+    __WL_OPERATOR(T, /, divide) \
     __WL_STEP(T, ++, __hadd##two, one) __WL_STEP(T, --, __hsub##two, one) \
     __WL_BOTH T operator+(const T &a) { return a; } \
     __WL_BOTH T operator-(const T &a) { return __hneg##two(a); } \

@@ -13,12 +13,20 @@ template <class Format, class Self> struct Portable {
         return from_double(sticky_double(n), mode);
     }
 
-    __WL_BOTH u16 fma(u16 a, u16 b, u16 c) { return from_double(double(Self::widen(a)) * Self::widen(b) + Self::widen(c)); }
-    __WL_BOTH u32 fma(u32 a, u32 b, u32 c) { return fma(u16(a), u16(b), u16(c)) | u32(fma(u16(a >> 16), u16(b >> 16), u16(c >> 16))) << 16; }
+    __WL_BOTH u16 fma(u16 a, u16 b, u16 c) {
+        return from_double(double(Self::widen(a)) * Self::widen(b) + Self::widen(c));
+    }
+    __WL_BOTH u32 fma(u32 a, u32 b, u32 c) {
+        return fma(u16(a), u16(b), u16(c)) | u32(fma(u16(a >> 16), u16(b >> 16), u16(c >> 16))) << 16;
+    }
 
     // For Word = u16, one value, and u32, a pair. The forms named `exact` are never fused with a neighbour.
-    template <class Word> __WL_BOTH Word exact_add(Word a, Word b) { return Self::fma(a, Word(Self::one * 0x10001u), b); }
-    template <class Word> __WL_BOTH Word exact_sub(Word a, Word b) { return Self::fma(b, Word(Self::one * 0x10001u | 0x80008000), a); }
+    template <class Word> __WL_BOTH Word exact_add(Word a, Word b) {
+        return Self::fma(a, Word(Self::one * 0x10001u), b);
+    }
+    template <class Word> __WL_BOTH Word exact_sub(Word a, Word b) {
+        return Self::fma(b, Word(Self::one * 0x10001u | 0x80008000), a);
+    }
     template <class Word> __WL_BOTH Word exact_mul(Word a, Word b) { return Self::fma(a, b, Word(0x80008000)); }
     template <class Word> __WL_BOTH Word add(Word a, Word b) { return exact_add(a, b); }
     template <class Word> __WL_BOTH Word sub(Word a, Word b) { return exact_sub(a, b); }
@@ -51,7 +59,9 @@ struct Half : Portable<NarrowFormat<5, 10, 0x7bff>, Half> {
         return mode == cudaRoundNearest ? bit_cast<u16>(_Float16(x)) : Portable::from_double(x, mode);
     }
     // An integer that a float cannot hold is far beyond the range of half.
-    template <class Integer> __WL_BOTH u16 from_integer(Integer n, cudaRoundMode mode = cudaRoundNearest) { return from_float(float(n), mode); }
+    template <class Integer> __WL_BOTH u16 from_integer(Integer n, cudaRoundMode mode = cudaRoundNearest) {
+        return from_float(float(n), mode);
+    }
 #define __WL_DEFINE(op) \
     __WL_BOTH u16 op(u16 a, u16 b) { \
         asm(#op ".f16 %0, %1, %2;" : "=h"(a) : "h"(a), "h"(b)); \

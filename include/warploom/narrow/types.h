@@ -60,7 +60,9 @@ __WL_BOTH __WL_ONE __WL_NAME(__float2, )(float x) { return __WL_ROUND(x); }
 __WL_BOTH __WL_ONE __WL_NAME(__double2, )(double x) { return __WL_RAW{__WL_OPS::from_double(x)}; }
 
 #define __WL_INTEGER(name, T, suffix, mode) \
-    __WL_BOTH T __WL_NAME(__, 2##name##suffix)(__WL_ONE a) { return __warploom::round_to_integer<T>(__warploom::widen(a), mode); } \
+    __WL_BOTH T __WL_NAME(__, 2##name##suffix)(__WL_ONE a) { \
+        return __warploom::round_to_integer<T>(__warploom::widen(a), mode); \
+    } \
     __WL_BOTH __WL_ONE __WL_NAME(__##name##2, suffix)(T n) { return __WL_RAW{__WL_OPS::from_integer(n, mode)}; }
 #define __WL_DEFINE(suffix, mode) \
     __WL_BOTH __WL_ONE __WL_NAME(__float2, suffix)(float x) { return __WL_RAW{__WL_OPS::from_float(x, mode)}; } \
@@ -73,8 +75,12 @@ __WL_DEFINE(_ru, cudaRoundPosInf)
 __WL_DEFINE(_rd, cudaRoundMinInf)
 #undef __WL_DEFINE
 #undef __WL_INTEGER
-__WL_BOTH signed char __WL_NAME(__, 2char_rz)(__WL_ONE a) { return __warploom::round_to_integer<signed char>(__warploom::widen(a), cudaRoundZero); }
-__WL_BOTH unsigned char __WL_NAME(__, 2uchar_rz)(__WL_ONE a) { return __warploom::round_to_integer<unsigned char>(__warploom::widen(a), cudaRoundZero); }
+__WL_BOTH signed char __WL_NAME(__, 2char_rz)(__WL_ONE a) {
+    return __warploom::round_to_integer<signed char>(__warploom::widen(a), cudaRoundZero);
+}
+__WL_BOTH unsigned char __WL_NAME(__, 2uchar_rz)(__WL_ONE a) {
+    return __warploom::round_to_integer<unsigned char>(__warploom::widen(a), cudaRoundZero);
+}
 
 __WL_BOTH __WL_TWO __WL_NAME(make_, 2)(__WL_ONE low, __WL_ONE high) { return {low, high}; }
 __WL_BOTH __WL_TWO __WL_NAME(__halves2, 2)(__WL_ONE low, __WL_ONE high) { return {low, high}; }

@@ -27,7 +27,8 @@ struct surfaceReference {
 template <class T, int type = cudaTextureType1D, cudaTextureReadMode mode = cudaReadModeElementType>
 struct __WL_CUDA_ATTRIBUTE(device_builtin_texture_type) texture : textureReference {
 #ifndef __CUDA_ARCH__
-    texture(int normalise = 0, cudaTextureFilterMode filter = cudaFilterModePoint, cudaTextureAddressMode address = cudaAddressModeClamp,
+    texture(int normalise = 0, cudaTextureFilterMode filter = cudaFilterModePoint,
+            cudaTextureAddressMode address = cudaAddressModeClamp,
             cudaChannelFormatDesc format = cudaCreateChannelDesc<T>())
         : textureReference() {
         normalized = normalise, filterMode = filter, channelDesc = format, __read_mode = mode;
@@ -39,13 +40,15 @@ struct __WL_CUDA_ATTRIBUTE(device_builtin_texture_type) texture : textureReferen
 #endif
 };
 
-template <class T, int type = cudaSurfaceType1D> struct __WL_CUDA_ATTRIBUTE(device_builtin_surface_type) surface : surfaceReference {};
+template <class T, int type = cudaSurfaceType1D>
+struct __WL_CUDA_ATTRIBUTE(device_builtin_surface_type) surface : surfaceReference {};
 
 namespace __warploom {
 
 // Stores a handle in a reference's twin, and destroys the object that was there. The copies wait
 // for earlier kernels, which may still be using it.
-inline cudaError_t rebind(const void *reference, unsigned long long object, cudaError_t (*destroy)(unsigned long long)) {
+inline cudaError_t rebind(const void *reference, unsigned long long object,
+                          cudaError_t (*destroy)(unsigned long long)) {
     unsigned long long before = 0;
     cudaError_t error = cudaDeviceSynchronize();
     if (!error) error = cudaMemcpyFromSymbol(&before, reference, sizeof before, 0, cudaMemcpyDeviceToHost);
@@ -63,7 +66,8 @@ inline cudaError_t bind(const textureReference *reference, const cudaResourceDes
         for (int axis = 0; axis < 3; axis++) sampling.addressMode[axis] = reference->addressMode[axis];
         sampling.filterMode = reference->filterMode, sampling.normalizedCoords = reference->normalized;
         sampling.maxAnisotropy = reference->maxAnisotropy, sampling.mipmapFilterMode = reference->mipmapFilterMode;
-        sampling.mipmapLevelBias = reference->mipmapLevelBias, sampling.minMipmapLevelClamp = reference->minMipmapLevelClamp;
+        sampling.mipmapLevelBias = reference->mipmapLevelBias,
+        sampling.minMipmapLevelClamp = reference->minMipmapLevelClamp;
         sampling.maxMipmapLevelClamp = reference->maxMipmapLevelClamp;
     }
     cudaTextureObject_t object;
@@ -76,29 +80,33 @@ inline size_t misalignment(size_t *offset, const void *memory) { return offset ?
 
 } // namespace __warploom
 
-inline cudaError_t cudaBindTexture(size_t *offset, const textureReference *reference, const void *memory, const cudaChannelFormatDesc *format,
-                                   size_t bytes = UINT_MAX) {
+inline cudaError_t cudaBindTexture(size_t *offset, const textureReference *reference, const void *memory,
+                                   const cudaChannelFormatDesc *format, size_t bytes = UINT_MAX) {
     if (!format) return cudaErrorInvalidChannelDescriptor;
     // The default size means all that a texture can reach, which is 2^27 texels.
-    size_t skipped = __warploom::misalignment(offset, memory), reach = size_t(format->x + format->y + format->z + format->w) << 24;
+    size_t skipped = __warploom::misalignment(offset, memory),
+           reach = size_t(format->x + format->y + format->z + format->w) << 24;
     cudaResourceDesc resource = {cudaResourceTypeLinear};
     resource.res.linear.devPtr = (char *)memory - skipped, resource.res.linear.desc = *format;
     resource.res.linear.sizeInBytes = bytes == UINT_MAX && reach < bytes ? reach : bytes + skipped;
     return __warploom::bind(reference, resource);
 }
 
-inline cudaError_t cudaBindTexture2D(size_t *offset, const textureReference *reference, const void *memory, const cudaChannelFormatDesc *format,
-                                     size_t width, size_t height, size_t pitch) {
-    size_t texel_bytes = format ? (format->x + format->y + format->z + format->w) / 8 : 0, skipped = __warploom::misalignment(offset, memory);
+inline cudaError_t cudaBindTexture2D(size_t *offset, const textureReference *reference, const void *memory,
+                                     const cudaChannelFormatDesc *format, size_t width, size_t height, size_t pitch) {
+    size_t texel_bytes = format ? (format->x + format->y + format->z + format->w) / 8 : 0,
+           skipped = __warploom::misalignment(offset, memory);
     if (texel_bytes == 0) return cudaErrorInvalidChannelDescriptor;
     cudaResourceDesc resource = {cudaResourceTypePitch2D};
     resource.res.pitch2D.devPtr = (char *)memory - skipped, resource.res.pitch2D.desc = *format;
-    resource.res.pitch2D.width = width + skipped / texel_bytes, resource.res.pitch2D.height = height, resource.res.pitch2D.pitchInBytes = pitch;
+    resource.res.pitch2D.width = width + skipped / texel_bytes, resource.res.pitch2D.height = height,
+    resource.res.pitch2D.pitchInBytes = pitch;
     return __warploom::bind(reference, resource);
 }
 
 // An array knows its own format.
-inline cudaError_t cudaBindTextureToArray(const textureReference *reference, cudaArray_const_t array, const cudaChannelFormatDesc * = 0) {
+inline cudaError_t cudaBindTextureToArray(const textureReference *reference, cudaArray_const_t array,
+                                          const cudaChannelFormatDesc * = 0) {
     cudaResourceDesc resource = {cudaResourceTypeArray};
     resource.res.array.array = (cudaArray_t)array;
     return __warploom::bind(reference, resource);
@@ -111,7 +119,8 @@ inline cudaError_t cudaBindTextureToMipmappedArray(const textureReference *refer
     return __warploom::bind(reference, resource);
 }
 
-inline cudaError_t cudaBindSurfaceToArray(const surfaceReference *reference, cudaArray_const_t array, const cudaChannelFormatDesc * = 0) {
+inline cudaError_t cudaBindSurfaceToArray(const surfaceReference *reference, cudaArray_const_t array,
+                                          const cudaChannelFormatDesc * = 0) {
     cudaResourceDesc resource = {cudaResourceTypeArray};
     resource.res.array.array = (cudaArray_t)array;
     cudaSurfaceObject_t object;
@@ -119,7 +128,9 @@ inline cudaError_t cudaBindSurfaceToArray(const surfaceReference *reference, cud
     return __warploom::rebind(reference, object, cudaDestroySurfaceObject);
 }
 
-inline cudaError_t cudaUnbindTexture(const textureReference *reference) { return __warploom::rebind(reference, 0, cudaDestroyTextureObject); }
+inline cudaError_t cudaUnbindTexture(const textureReference *reference) {
+    return __warploom::rebind(reference, 0, cudaDestroyTextureObject);
+}
 
 inline cudaError_t cudaGetTextureReference(const textureReference **reference, const void *symbol) {
     size_t bytes;
@@ -130,19 +141,20 @@ inline cudaError_t cudaGetTextureReference(const textureReference **reference, c
 
 // The C++ forms.
 
-inline cudaError_t cudaBindTexture(size_t *offset, const textureReference &reference, const void *memory, const cudaChannelFormatDesc &format,
-                                   size_t bytes = UINT_MAX) {
+inline cudaError_t cudaBindTexture(size_t *offset, const textureReference &reference, const void *memory,
+                                   const cudaChannelFormatDesc &format, size_t bytes = UINT_MAX) {
     return cudaBindTexture(offset, &reference, memory, &format, bytes);
 }
-inline cudaError_t cudaBindTexture(size_t *offset, const textureReference &reference, const void *memory, size_t bytes = UINT_MAX) {
+inline cudaError_t cudaBindTexture(size_t *offset, const textureReference &reference, const void *memory,
+                                   size_t bytes = UINT_MAX) {
     return cudaBindTexture(offset, &reference, memory, &reference.channelDesc, bytes);
 }
-inline cudaError_t cudaBindTexture2D(size_t *offset, const textureReference &reference, const void *memory, const cudaChannelFormatDesc &format,
-                                     size_t width, size_t height, size_t pitch) {
+inline cudaError_t cudaBindTexture2D(size_t *offset, const textureReference &reference, const void *memory,
+                                     const cudaChannelFormatDesc &format, size_t width, size_t height, size_t pitch) {
     return cudaBindTexture2D(offset, &reference, memory, &format, width, height, pitch);
 }
-inline cudaError_t cudaBindTexture2D(size_t *offset, const textureReference &reference, const void *memory, size_t width, size_t height,
-                                     size_t pitch) {
+inline cudaError_t cudaBindTexture2D(size_t *offset, const textureReference &reference, const void *memory,
+                                     size_t width, size_t height, size_t pitch) {
     return cudaBindTexture2D(offset, &reference, memory, &reference.channelDesc, width, height, pitch);
 }
 inline cudaError_t cudaBindTextureToArray(const textureReference &reference, cudaArray_const_t array,
