@@ -10,7 +10,7 @@ use crate::boundary::say;
 use crate::common::with_common_functions;
 use crate::{fit, nvidia};
 
-pub static CPU: DriverTable = with_common_functions(&DriverTable::EMPTY);
+pub static CPU: DriverTable = with_common_functions(&warploom_driver::TABLE);
 static GPU: DriverTable = with_common_functions(&nvidia::TABLE);
 
 static CHOSEN: LazyLock<Result<&'static DriverTable>> =

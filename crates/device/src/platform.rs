@@ -1,0 +1,77 @@
+//! The CPU devices of this process, and what they share.
+
+use std::sync::OnceLock;
+
+use warploom_api::CUDA_ERROR_NO_DEVICE;
+
+use crate::error::{Result, say};
+use crate::memory::Memory;
+use crate::model::Model;
+use crate::scheduler::scheduler;
+use crate::settings::{Settings, uuid};
+
+static PLATFORM: OnceLock<Result<Platform>> = OnceLock::new();
+
+/// All CPU devices. They are alike, and share the machine's cores and memory.
+#[derive(Debug)]
+pub struct Platform {
+    /// Their limits and figures.
+    pub model: Model,
+    /// Their memory.
+    pub memory: Memory,
+    pub(crate) settings: Settings,
+}
+
+impl Platform {
+    /// Sets the devices up from the environment, the first time that it is called.
+    pub fn start() -> Result<&'static Self> {
+        PLATFORM.get_or_init(Self::new).as_ref().map_err(Clone::clone)
+    }
+
+    /// The platform, if it has been started.
+    #[inline]
+    pub fn started() -> Option<&'static Self> {
+        PLATFORM.get()?.as_ref().ok()
+    }
+
+    fn new() -> Result<Self> {
+        let settings = Settings::from_environment().inspect_err(|error| say(error))?;
+        if settings.visible_devices.is_empty() {
+            return Err(CUDA_ERROR_NO_DEVICE.because("CUDA_VISIBLE_DEVICES names no device"));
+        }
+        let memory = Memory::new(settings.visible_devices.len()).inspect_err(|error| say(error))?;
+        warploom_os::on_uncaught_fault(crate::report::host_fault);
+        Ok(Self { model: Model::of_this_machine(scheduler().cores()), memory, settings })
+    }
+
+    /// How many devices the program sees. Their ordinals count from zero.
+    pub fn device_count(&self) -> usize {
+        self.settings.visible_devices.len()
+    }
+
+    /// A device's number among all devices, whatever `CUDA_VISIBLE_DEVICES` hides or reorders.
+    pub fn device_number(&self, ordinal: usize) -> usize {
+        self.settings.visible_devices[ordinal]
+    }
+
+    /// A device's identifier.
+    pub fn device_uuid(&self, ordinal: usize) -> [u8; 16] {
+        uuid(self.device_number(ordinal))
+    }
+
+    /// What the devices are called.
+    pub fn device_name(&self) -> String {
+        let processor = warploom_os::processor_name().unwrap_or_else(|| std::env::consts::ARCH.to_owned());
+        format!("warploom CPU ({processor})")
+    }
+
+    /// Whether a launch should wait for its kernel, as `CUDA_LAUNCH_BLOCKING` asks.
+    pub fn launches_block(&self) -> bool {
+        self.settings.launch_blocking
+    }
+
+    /// Waits for all that any stream of any device holds now.
+    pub fn wait_until_idle(&self) {
+        scheduler().wait_for_all(|_| true);
+    }
+}

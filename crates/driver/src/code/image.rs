@@ -1,0 +1,135 @@
+//! Gets the PTX out of whatever a program calls an image, and reports through its JIT options.
+//!
+//! An image is PTX text, a fat binary, or the wrapper that points to one. What we hand out as a "cubin" is text.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::time::Instant;
+
+use warploom_api::*;
+use warploom_fatbin as fatbin;
+
+use crate::device::{platform, write_text};
+use crate::launch::Pointers;
+
+const ELF_MAGIC: &[u8] = b"\x7fELF";
+
+/// A module's PTX.
+#[derive(Clone)]
+pub struct Image {
+    pub ptx: String,
+    /// A compiler packed it, so it needs no check beyond that of the kernels that are used.
+    pub packed: bool,
+}
+
+impl Image {
+    /// Reads an image whose length is not given.
+    pub fn at(image: In<c_void>) -> Result<Self> {
+        let text = image.cast::<u8>().string()?.to_bytes();
+        // Neither magic number has a zero byte, so a shorter text is neither.
+        match text.first_chunk().map(|&word| u32::from_le_bytes(word)) {
+            Some(fatbin::WRAPPER_MAGIC) => Self::container_at(image.cast::<In<c_void>>().add(1).read()?),
+            Some(fatbin::MAGIC) => Self::container_at(image),
+            _ => Self::of(text),
+        }
+    }
+
+    fn container_at(container: In<c_void>) -> Result<Self> {
+        let size = fatbin::size(container.cast().slice(fatbin::HEADER_SIZE)?);
+        Self::of(
+            container
+                .cast()
+                .slice(size.ok_or_else(|| CUDA_ERROR_INVALID_IMAGE.because("the fat binary is damaged"))?)?,
+        )
+    }
+
+    pub fn in_file(path: In<u8>) -> Result<Self> {
+        let path = OsStr::from_bytes(path.string()?.to_bytes());
+        let unreadable =
+            |error| CUDA_ERROR_FILE_NOT_FOUND.because(format!("cannot read {}: {error}", path.display()));
+        Self::of(&std::fs::read(path).map_err(unreadable)?)
+    }
+
+    pub fn of(bytes: &[u8]) -> Result<Self> {
+        let machine_code = || {
+            let reason =
+                "the image holds only machine code for a GPU: build it with PTX, as -arch=compute_80 does";
+            CUDA_ERROR_NO_BINARY_FOR_GPU.because(reason).aloud()
+        };
+        if bytes.starts_with(ELF_MAGIC) {
+            return Err(machine_code());
+        }
+        if fatbin::size(bytes).is_some() {
+            let (major, minor) = platform()?.model.capability;
+            let ptx = fatbin::ptx(bytes, major * 10 + minor).map_err(|error| match error {
+                fatbin::Error::NoPtx => machine_code(),
+                _ => CUDA_ERROR_INVALID_IMAGE.because(error.to_string()).aloud(),
+            })?;
+            return Ok(Self { ptx: String::from_utf8_lossy(&ptx).into_owned(), packed: true });
+        }
+        let ptx =
+            String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default()).into_owned();
+        if !ptx.contains(".version") {
+            return Err(CUDA_ERROR_INVALID_IMAGE
+                .because("the image is neither PTX nor a fat binary")
+                .aloud());
+        }
+        Ok(Self { ptx, packed: false })
+    }
+}
+
+/// Where a caller wants to hear how compiling went. The other JIT options only tune a GPU's code.
+#[derive(Clone, Copy, Default)]
+pub struct Logs<'a> {
+    info: Log<'a>,
+    errors: Log<'a>,
+    wall_time: Out<'a, f32>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Log<'a> {
+    buffer: Out<'a, u8>,
+    capacity: usize,
+    /// The option's own slot, which gets the number of bytes written.
+    written: Out<'a, usize>,
+}
+
+impl Log<'_> {
+    fn write(self, text: &str) {
+        if write_text(self.buffer, self.capacity, text).is_ok() {
+            self.written.write_optional(text.len().min(self.capacity - 1));
+        }
+    }
+}
+
+impl<'a> Logs<'a> {
+    pub fn new(count: u32, options: Out<CUjit_option>, values: Pointers<'a>) -> Result<Self> {
+        let mut logs = Self::default();
+        for (index, &option) in options.slice(count as usize)?.iter().enumerate() {
+            let slot = values.add(index);
+            let sized = |log: Log<'a>| {
+                let capacity = slot.read()?.address().0 as u32 as usize;
+                Ok::<_, Error>(Log { capacity, written: slot.cast(), ..log })
+            };
+            match option {
+                CU_JIT_INFO_LOG_BUFFER => logs.info.buffer = slot.read()?.cast(),
+                CU_JIT_ERROR_LOG_BUFFER => logs.errors.buffer = slot.read()?.cast(),
+                CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES => logs.info = sized(logs.info)?,
+                CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES => logs.errors = sized(logs.errors)?,
+                CU_JIT_WALL_TIME => logs.wall_time = slot.cast(),
+                _ => crate::context::named((), option.name())?,
+            }
+        }
+        Ok(logs)
+    }
+
+    /// Runs `compile`, and tells how it went: in the logs if there are any, and else on standard error.
+    pub fn record<T>(self, compile: impl FnOnce() -> Result<T>) -> Result<T> {
+        let start = Instant::now();
+        let result = compile();
+        self.wall_time.write_optional(start.elapsed().as_secs_f32() * 1e3);
+        self.info.write("");
+        self.errors.write(result.as_ref().err().map_or("", Error::reason));
+        result.map_err(|error| if self.errors.buffer.is_null() { error.aloud() } else { error })
+    }
+}

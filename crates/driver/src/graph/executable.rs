@@ -1,0 +1,259 @@
+//! Executable graphs: a snapshot of a graph's actions, with an order that respects its edges.
+//!
+//! A launch puts the actions in its stream in that order. Branches do not overlap, which CUDA never promises;
+//! each kernel has all the cores anyway.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+use std::sync::Arc;
+
+use warploom_api::*;
+use warploom_device::sync::Mutex;
+use warploom_device::{Mark, Operation, Stream, invalid, require};
+
+use super::nodes::successor;
+use super::user_object::References;
+use super::{Store, capture, store};
+use crate::action::Action;
+use crate::device::platform;
+use crate::handles::Registry;
+use crate::stream;
+
+pub const fn entries(rest: DriverTable) -> DriverTable {
+    driver_table! {
+        cuGraphInstantiateWithFlags => instantiate,
+        cuGraphInstantiateWithParams => |executable, graph, parameters| {
+            let mut outcome = parameters.read()?;
+            let result = instantiate(executable, graph, outcome.flags);
+            outcome.hErrNode_out = CUgraphNode::NULL;
+            outcome.result_out = if result.is_ok() { CUDA_GRAPH_INSTANTIATE_SUCCESS } else { CUDA_GRAPH_INSTANTIATE_ERROR };
+            parameters.write(outcome).and(result)
+        },
+        cuGraphExecDestroy => |executable| platform().and_then(|_| EXECUTABLES.remove(executable.0)).map(drop),
+        cuGraphExecGetFlags => |executable, flags| {
+            flags.write(get(executable)?.lock().flags & !u64::from(CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD.0))
+        },
+        cuGraphUpload => |executable, stream| get(executable).and(stream::get(stream)).map(drop),
+        cuGraphLaunch => launch,
+        cuGraphExecUpdate_v2 => update,
+        cuGraphNodeSetEnabled => |executable, node, enabled| switch(executable, node, |switch| *switch = enabled != 0),
+        cuGraphNodeGetEnabled => |executable, node, enabled| enabled.write(switch(executable, node, |switch| *switch)?.into());
+        ..rest
+    }
+}
+
+struct Executable {
+    plan: Plan,
+    flags: u64,
+    objects: References,
+    /// The end of its latest launch. The next one follows it, in whatever stream.
+    last_launch: Option<Mark>,
+}
+
+#[derive(Default)]
+struct Plan {
+    /// In the order in which the nodes were added.
+    steps: Vec<Step>,
+    /// The order in which they run.
+    order: Vec<usize>,
+}
+
+struct Step {
+    node: CUgraphNode,
+    action: Action,
+    /// Sorted indices of steps.
+    dependencies: Vec<usize>,
+    enabled: bool,
+    /// A child graph's steps.
+    inner: Plan,
+}
+
+static EXECUTABLES: Registry<Mutex<Executable>> = Registry::new("executable graph", CUDA_ERROR_INVALID_VALUE);
+
+fn get(handle: CUgraphExec) -> Result<Arc<Mutex<Executable>>> {
+    platform()?;
+    EXECUTABLES.get(handle.0)
+}
+
+impl Plan {
+    fn new(store: &Store, graph: CUgraph, objects: &mut References) -> Result<Self> {
+        objects.add_all(&store.graph(graph)?.objects);
+        let indices: HashMap<_, _> = store.graph(graph)?.nodes.iter().zip(0..).collect();
+        let mut steps = Vec::new();
+        for (handle, node) in store.nodes_of(graph)? {
+            let mut dependencies: Vec<usize> = node.dependencies.iter().map(|node| indices[node]).collect();
+            dependencies.sort_unstable();
+            let inner = if let Action::Child(child) = node.action {
+                Self::new(store, child, objects)?
+            } else {
+                Self::default()
+            };
+            steps.push(Step {
+                node: handle,
+                action: node.action.clone(),
+                dependencies,
+                enabled: true,
+                inner,
+            });
+        }
+        let order = topological_order(&steps);
+        require(order.len() == steps.len(), "the graph has a cycle")?;
+        Ok(Self { steps, order })
+    }
+
+    fn submit(&self, stream: &Arc<Stream>) -> Result<()> {
+        let mut steps = self.order.iter().map(|&index| &self.steps[index]).filter(|step| step.enabled);
+        steps.try_for_each(|step| step.action.clone().submit(stream).and_then(|()| step.inner.submit(stream)))
+    }
+
+    fn step(&mut self, node: CUgraphNode) -> Result<&mut Step> {
+        let found = self.steps.binary_search_by_key(&node.0, |step| step.node.0);
+        Ok(&mut self.steps[found.map_err(|_| invalid("the node was not instantiated in this graph"))?])
+    }
+
+    /// Why `new` cannot be an update of this plan, and at which of its nodes.
+    fn difference(&self, new: &Self) -> Option<(CUgraphExecUpdateResult, CUgraphNode)> {
+        if self.steps.len() != new.steps.len() {
+            return Some((CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, CUgraphNode::NULL));
+        }
+        self.steps.iter().zip(&new.steps).find_map(|(old, new)| match (&old.action, &new.action) {
+            _ if old.dependencies != new.dependencies => {
+                Some((CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, new.node))
+            }
+            (before, after) if before.node_type() != after.node_type() => {
+                Some((CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED, new.node))
+            }
+            (Action::Kernel(before, _), Action::Kernel(after, _))
+                if before.shape().cooperative != after.shape().cooperative =>
+            {
+                Some((CU_GRAPH_EXEC_UPDATE_ERROR_ATTRIBUTES_CHANGED, new.node))
+            }
+            _ => old.inner.difference(&new.inner),
+        })
+    }
+
+    /// Takes the actions of a plan of the same shape. The steps keep their nodes and their switches.
+    fn take_actions(&mut self, new: Self) {
+        for (old, new) in self.steps.iter_mut().zip(new.steps) {
+            old.action = new.action;
+            old.inner.take_actions(new.inner);
+        }
+    }
+}
+
+/// Of the steps that are ready, the oldest comes first. Steps on or behind a cycle are left out.
+fn topological_order(steps: &[Step]) -> Vec<usize> {
+    let mut dependents = vec![Vec::new(); steps.len()];
+    for (index, step) in steps.iter().enumerate() {
+        step.dependencies.iter().for_each(|&dependency| dependents[dependency].push(index));
+    }
+    let mut missing: Vec<usize> = steps.iter().map(|step| step.dependencies.len()).collect();
+    let mut ready: BinaryHeap<_> =
+        (0..steps.len()).filter(|&index| missing[index] == 0).map(Reverse).collect();
+    let mut order = Vec::new();
+    while let Some(Reverse(index)) = ready.pop() {
+        order.push(index);
+        for &dependent in &dependents[index] {
+            missing[dependent] -= 1;
+            ready.extend((missing[dependent] == 0).then_some(Reverse(dependent)));
+        }
+    }
+    order
+}
+
+impl Executable {
+    /// Lets go of the user objects, once the launches that may use them are over.
+    fn set_objects(&mut self, objects: References) {
+        let old = std::mem::replace(&mut self.objects, objects);
+        if let Some(mark) = self.last_launch.as_ref().filter(|mark| !old.is_empty() && !mark.is_reached()) {
+            mark.stream().submit(Operation::Host(Box::new(|_| drop(old))));
+        }
+    }
+}
+
+impl Drop for Executable {
+    fn drop(&mut self) {
+        self.set_objects(References::default());
+    }
+}
+
+fn instantiate(handle: Out<CUgraphExec>, graph: CUgraph, flags: u64) -> Result<()> {
+    require(
+        flags < 2 * u64::from(CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY.0),
+        "the flags are not valid",
+    )?;
+    if flags & u64::from(CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH.0) != 0 {
+        return Err(Error::unsupported("a graph that kernels launch"));
+    }
+    let (handle, mut objects) = (handle.required()?, References::default());
+    let plan = Plan::new(&*store()?, graph, &mut objects)?;
+    handle.write(CUgraphExec(EXECUTABLES.add(Mutex::new(Executable {
+        plan,
+        flags,
+        objects,
+        last_launch: None,
+    }))))
+}
+
+fn launch(executable: CUgraphExec, stream: CUstream) -> Result<()> {
+    let (executable, stream) = (get(executable)?, stream::get(stream)?);
+    capture::forbid_in_stream(&stream)?;
+    let (mut executable, stream) = (executable.lock(), &stream.inner);
+    for step in &executable.plan.steps {
+        if let Action::Allocate(allocation) = &step.action {
+            let frees = executable.flags & u64::from(CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH.0) != 0;
+            require(
+                frees || !allocation.is_alive(),
+                "memory that the graph allocated last time has not been freed",
+            )?;
+        }
+    }
+    if let Some(mark) = executable.last_launch.take().filter(|mark| mark.stream().id() != stream.id()) {
+        stream.submit(Operation::Wait(mark));
+    }
+    let result = executable.plan.submit(stream);
+    executable.last_launch = Some(stream.record(false).0);
+    result
+}
+
+fn update(executable: CUgraphExec, graph: CUgraph, outcome: Out<CUgraphExecUpdateResultInfo>) -> Result<()> {
+    let (executable, mut objects) = (get(executable)?, References::default());
+    let plan = Plan::new(&*store()?, graph, &mut objects)?;
+    let mut executable = executable.lock();
+    let difference = executable.plan.difference(&plan);
+    let (result, node) = difference.unwrap_or_default();
+    outcome.write(CUgraphExecUpdateResultInfo {
+        result,
+        errorNode: node,
+        errorFromNode: CUgraphNode::NULL,
+    })?;
+    if difference.is_some() {
+        return Err(CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE.because(format!("{result:?}")));
+    }
+    executable.plan.take_actions(plan);
+    executable.set_objects(objects);
+    Ok(())
+}
+
+/// Changes what one node does in later launches.
+pub fn replace(executable: CUgraphExec, node: CUgraphNode, action: Action) -> Result<()> {
+    let executable = get(executable)?;
+    let Executable { plan, objects, .. } = &mut *executable.lock();
+    let step = plan.step(node)?;
+    let action = successor(&step.action, action)?;
+    if let Action::Child(graph) = action {
+        let inner = Plan::new(&*store()?, graph, objects)?;
+        require(step.inner.difference(&inner).is_none(), "the child graph has another shape")?;
+        step.inner.take_actions(inner);
+    }
+    step.action = action;
+    Ok(())
+}
+
+fn switch<T>(executable: CUgraphExec, node: CUgraphNode, act: impl FnOnce(&mut bool) -> T) -> Result<T> {
+    let executable = get(executable)?;
+    let mut executable = executable.lock();
+    let step = executable.plan.step(node)?;
+    let switchable = matches!(step.action, Action::Kernel(..) | Action::Copy(..) | Action::Fill(..));
+    require(switchable, "only a kernel, a copy or a memset can be disabled").map(|()| act(&mut step.enabled))
+}

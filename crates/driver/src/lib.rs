@@ -1,0 +1,31 @@
+//! CUDA's driver API over the CPU device.
+//!
+//! This crate turns handles into objects, checks arguments as NVIDIA's driver does, and decides which calls wait.
+//! Each module lists the API functions that it implements in its `entries`. What no module lists answers
+//! "not supported", with its name.
+
+mod action;
+mod attributes;
+mod code;
+mod context;
+mod device;
+mod event;
+mod graph;
+mod handles;
+mod launch;
+mod memory;
+mod stream;
+
+use warploom_api::DriverTable;
+
+/// The CPU's implementation of the driver API.
+pub static TABLE: DriverTable = {
+    let table = device::entries(DriverTable::EMPTY);
+    let table = context::entries(table);
+    let table = stream::entries(table);
+    let table = event::entries(table);
+    let table = memory::entries(table);
+    let table = code::entries(table);
+    let table = launch::entries(table);
+    graph::entries(table)
+};
