@@ -1,7 +1,8 @@
 //! A block's sixteen barriers.
 //!
 //! They count warps, as the hardware's do. A warp arrives when all its threads that have not exited
-//! are at barrier instructions of the same number, which need not be the same instruction.
+//! are at barrier instructions of the same number, which need not be the same instruction. A warp
+//! that exits is no longer waited for, unless the barrier was given a count: then a GPU hangs.
 
 use warploom_ir::{Barrier, BarrierKind, WARP_SIZE};
 
@@ -19,6 +20,8 @@ pub struct Barriers([State; COUNT]);
 struct State {
     /// How often a warp has come. One that does not wait can come twice.
     arrivals: u32,
+    /// How many arrivals open it. Zero stands for all the warps that have not exited.
+    expected: u32,
     /// A bit for each warp that has come, and for each of them that waits.
     arrived: u32,
     waiting: u32,
@@ -49,14 +52,13 @@ impl Barriers {
     /// Counts the running warp, and returns the warps that can now go on.
     pub fn arrive(&mut self, machine: &mut Machine, warps: &mut [Warp], number: usize, live: u32) -> u32 {
         let (state, bit) = (&mut self.0[number], 1 << machine.warp);
-        let (mut expected, mut waits) = (u32::MAX, false);
+        let mut waits = false;
         for group in warps[machine.warp].waiting() {
             let Some((barrier, source)) = barrier_of(machine.program, group) else { continue };
             waits |= barrier.kind != BarrierKind::Arrive;
             if barrier.counted {
                 let threads = machine.registers.get(source.args[1], first_bit(group.lanes)) as u32;
-                // A count of zero stands for the whole block.
-                expected = if threads == 0 { u32::MAX } else { threads.div_ceil(WARP_SIZE) };
+                state.expected = threads.div_ceil(WARP_SIZE);
             }
             if let Some(vote) = source.args.get(1 + usize::from(barrier.counted)) {
                 state.voters += group.lanes.count_ones();
@@ -72,8 +74,7 @@ impl Barriers {
             warps[machine.warp].resume_all();
             bit
         };
-        let complete = state.arrivals >= expected || state.waiting == live;
-        passing | if complete { self.open(machine, warps, number) } else { 0 }
+        passing | if state.is_complete(live) { self.open(machine, warps, number) } else { 0 }
     }
 
     /// After a warp's exit, opens the barrier that all the others wait at, and returns them.
@@ -81,7 +82,7 @@ impl Barriers {
         if live == 0 || !machine.program.interleaves {
             return 0;
         }
-        let number = self.0.iter().position(|state| state.waiting == live);
+        let number = self.0.iter().position(|state| state.is_complete(live));
         number.map_or(0, |number| self.open(machine, warps, number))
     }
 
@@ -102,6 +103,10 @@ impl Barriers {
 }
 
 impl State {
+    fn is_complete(&self, live: u32) -> bool {
+        if self.expected == 0 { live & !self.arrived == 0 } else { self.arrivals >= self.expected }
+    }
+
     /// Gives the result of the vote to a group that asked for it.
     fn announce(self, machine: &mut Machine, group: &Group) {
         let Some((barrier, source)) = barrier_of(machine.program, group) else { return };

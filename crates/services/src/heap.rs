@@ -12,6 +12,7 @@ const ALIGNMENT: u64 = 16;
 /// Hands out parts of a range of device addresses, each from the smallest gap that has room.
 #[derive(Debug, Default)]
 pub struct Heap {
+    addresses: Range<u64>,
     /// The size of each allocation, by address.
     taken: HashMap<u64, u64>,
     /// The size of each gap by address, and the same gaps as `(size, address)`.
@@ -21,7 +22,7 @@ pub struct Heap {
 
 impl Heap {
     pub fn new(addresses: Range<u64>) -> Self {
-        let mut heap = Self::default();
+        let mut heap = Self { addresses: addresses.clone(), ..Self::default() };
         let start = addresses.start.next_multiple_of(ALIGNMENT);
         heap.add_gap(start, addresses.end.saturating_sub(start));
         heap
@@ -37,12 +38,15 @@ impl Heap {
         Some(address)
     }
 
-    /// Null is ignored. Anything else that is not a live allocation fails the launch.
+    /// Null is ignored. Anything else that is not a live allocation fails the launch, as on a GPU.
     pub fn free(&mut self, address: u64) -> Result<(), FaultKind> {
         if address == 0 {
             return Ok(());
         }
-        let size = self.taken.remove(&address).ok_or(FaultKind::IllegalAddress(Some(address)))?;
+        if !self.addresses.contains(&address) {
+            return Err(FaultKind::IllegalAddress(Some(address)));
+        }
+        let size = self.taken.remove(&address).ok_or(FaultKind::Trap)?;
         let before = self.gaps.range(..address).next_back().filter(|&(start, size)| start + size == address);
         let start = before.map_or(address, |(&start, _)| start);
         let joined = self.remove_gap(start) + size + self.remove_gap(address + size);

@@ -106,6 +106,7 @@ fn the_heap_runs_out_and_joins_what_is_freed() {
     assert_eq!(parts, [START, START + 16, START + 48]);
     assert_eq!((heap.allocate(1), heap.allocate(u64::MAX)), (None, None));
     [parts[0], parts[2], 0, parts[1]].into_iter().for_each(|part| heap.free(part).unwrap());
-    assert_eq!(heap.free(parts[1]), Err(FaultKind::IllegalAddress(Some(parts[1]))));
+    assert_eq!(heap.free(parts[1]), Err(FaultKind::Trap));
+    assert_eq!(heap.free(8), Err(FaultKind::IllegalAddress(Some(8))));
     assert_eq!(heap.allocate(96), Some(START));
 }
