@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use warploom_api::*;
 use warploom_ir::Space;
@@ -18,6 +18,8 @@ use crate::sync::Mutex;
 pub struct Code {
     program: Program,
     kernels: Mutex<HashMap<String, Arc<Tiers>>>,
+    /// Its modules share their managed variables, for as long as any of them is loaded.
+    managed: Mutex<HashMap<String, Weak<Buffer>>>,
 }
 
 fn refusal(error: lower::Error) -> Error {
@@ -33,7 +35,7 @@ impl Code {
     /// Reads one module of PTX, or links several that follow one another.
     pub fn parse(ptx: &str) -> Result<Arc<Self>> {
         let program = scheduler().off_the_clock(|| Program::parse(ptx)).map_err(refusal)?;
-        Ok(Arc::new(Self { program, kernels: Mutex::default() }))
+        Ok(Arc::new(Self { program, kernels: Mutex::default(), managed: Mutex::default() }))
     }
 
     /// Fails if any kernel is not valid PTX. One that only needs what we lack is refused when it is used.
@@ -66,6 +68,26 @@ impl Code {
         constants.map(|global| global.size).sum::<u64>() as u32
     }
 
+    fn variables_for(&self, context: &Context) -> Result<HashMap<String, Arc<Buffer>>> {
+        let (globals, mut managed) = (self.program.globals(), self.managed.lock());
+        let storage = |global: &lower::Global| {
+            let kind = if global.managed { MemoryKind::ManagedVariable } else { MemoryKind::Internal };
+            let fresh = || Buffer::of_kind(&context.platform().memory, context.device(), kind, global.size, global.align.into());
+            managed.get(&global.name).and_then(Weak::upgrade).map_or_else(|| fresh().map(Arc::new), Ok)
+        };
+        let mut buffers = globals.iter().map(storage).collect::<Result<Vec<_>>>()?;
+        let addresses: Vec<u64> = buffers.iter().map(|buffer| buffer.range().start).collect();
+        for (buffer, global) in buffers.iter_mut().zip(globals) {
+            if let Some(fresh) = Arc::get_mut(buffer) {
+                fresh.initialise(&global.relocated(&addresses));
+            }
+            if global.managed {
+                managed.insert(global.name.clone(), Arc::downgrade(buffer));
+            }
+        }
+        Ok(globals.iter().map(|global| global.name.clone()).zip(buffers).collect())
+    }
+
     pub(crate) fn signature(&self, name: &str) -> Result<&Signature> {
         self.program
             .signature(name)
@@ -88,27 +110,16 @@ impl Code {
 pub struct Module {
     code: Arc<Code>,
     context: Arc<Context>,
-    variables: HashMap<String, Buffer>,
+    variables: HashMap<String, Arc<Buffer>>,
     /// The kernels that its own kernels have launched, by the address that they know them by.
     /// Weak, because a function keeps its module alive.
-    children: Mutex<HashMap<u64, std::sync::Weak<Function>>>,
+    children: Mutex<HashMap<u64, Weak<Function>>>,
 }
 
 impl Module {
     /// Allocates the variables, and gives them their first values.
     pub fn load(code: Arc<Code>, context: Arc<Context>) -> Result<Arc<Self>> {
-        let (memory, globals) = (&context.platform().memory, code.program.globals());
-        let allocate = |global: &lower::Global| {
-            let kind = if global.managed { MemoryKind::ManagedVariable } else { MemoryKind::Internal };
-            Buffer::of_kind(memory, context.device(), kind, global.size, global.align.into())
-        };
-        let mut buffers = globals.iter().map(allocate).collect::<Result<Vec<_>>>()?;
-        let addresses: Vec<u64> = buffers.iter().map(|buffer| buffer.range().start).collect();
-        buffers
-            .iter_mut()
-            .zip(globals)
-            .for_each(|(buffer, global)| buffer.initialise(&global.relocated(&addresses)));
-        let variables = globals.iter().map(|global| global.name.clone()).zip(buffers).collect();
+        let variables = scheduler().off_the_clock(|| code.variables_for(&context))?;
         Ok(Arc::new(Self { code, context, variables, children: Mutex::default() }))
     }
 
@@ -124,7 +135,7 @@ impl Module {
 
     /// The addresses of a global, constant or managed variable.
     pub fn variable(&self, name: &str) -> Result<Range<u64>> {
-        let found = self.variables.get(name).map(Buffer::range);
+        let found = self.variables.get(name).map(|buffer| buffer.range());
         found.ok_or_else(|| CUDA_ERROR_NOT_FOUND.because(format!("there is no variable `{name}`")))
     }
 
@@ -137,7 +148,7 @@ impl Module {
     /// The kernel that the module's own code knows by `address`.
     pub(crate) fn function_at(self: &Arc<Self>, address: u64) -> Result<Arc<Function>> {
         let mut children = self.children.lock();
-        if let Some(function) = children.get(&address).and_then(std::sync::Weak::upgrade) {
+        if let Some(function) = children.get(&address).and_then(Weak::upgrade) {
             return Ok(function);
         }
         let signature = self.code.program.kernel_at(address);

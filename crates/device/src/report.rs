@@ -55,22 +55,16 @@ pub(crate) fn kernel_fault(function: &Function, fault: &Fault, arena: &Arena) ->
 fn illegal_access(memory: &Memory, device: usize, arena: &Arena, address: u64) -> String {
     let in_process = address.wrapping_add(memory.offset(device));
     let near = |part: &Range<usize>| in_process.abs_diff(part.start as u64) <= 1 << 31;
-    if near(&arena.shared) {
-        format!(
-            "touched byte {} of shared memory, which its block does not have",
-            in_process.wrapping_sub(arena.shared.start as u64) as i64
-        )
-    } else if near(&arena.local) {
-        "indexed outside its local memory".to_owned()
-    } else if address < NEAR_NULL {
+    if address < NEAR_NULL {
         format!("used a null pointer (address {address:#x})")
     } else if memory.is_device_address(address) {
-        let foreign = memory.find(address).map(|_| ", to which its device has no access");
-        format!(
-            "touched {}{}",
-            Whereabouts(address, memory.try_find_before(address)),
-            foreign.unwrap_or_default()
-        )
+        let foreign = memory.find(address).map(|found| format!(", without access to device {}", found.holder.device));
+        format!("touched {}{}", Whereabouts(address, memory.try_find_nearest(address)), foreign.unwrap_or_default())
+    } else if near(&arena.shared) {
+        let byte = in_process.wrapping_sub(arena.shared.start as u64) as i64;
+        format!("touched byte {byte} of shared memory, which its block does not have")
+    } else if near(&arena.local) {
+        "indexed outside its local memory".to_owned()
     } else if warploom_os::is_mapped(address as usize..(address as usize).saturating_add(1)) {
         format!("used a host pointer ({address:#x})")
     } else {
@@ -78,28 +72,18 @@ fn illegal_access(memory: &Memory, device: usize, arena: &Arena, address: u64) -
     }
 }
 
-/// A device address, told by the allocation that starts at or before it.
-struct Whereabouts(u64, Option<Allocation>);
+/// A device address, told by the nearest allocation and whether that is live.
+struct Whereabouts(u64, Option<(Allocation, bool)>);
 
 impl fmt::Display for Whereabouts {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(address, before) = *self;
-        match before.filter(|allocation| address < allocation.range().end + NEARBY) {
-            Some(Allocation { address: start, size, holder, .. }) if address < start + size => {
-                write!(
-                    formatter,
-                    "byte {} of device {}'s allocation of {size} bytes at {start:#x}",
-                    address - start,
-                    holder.device
-                )
-            }
-            Some(Allocation { address: start, size, .. }) => write!(
-                formatter,
-                "{address:#x}, which is freed, or is byte {} of the allocation of only {size} bytes at {start:#x}",
-                address - start
-            ),
-            None => write!(formatter, "{address:#x}, which is in no live allocation"),
-        }
+        let Self(address, nearest) = *self;
+        let nearby = |(found, _): &(Allocation, bool)| address.abs_diff(found.address) < found.size + NEARBY;
+        let Some((Allocation { address: start, size, .. }, live)) = nearest.filter(nearby) else {
+            return write!(formatter, "{address:#x}, which is in no live allocation");
+        };
+        let (byte, state) = (address.wrapping_sub(start) as i64, if live { "" } else { "freed " });
+        write!(formatter, "byte {byte} of the {state}allocation of {size} bytes at {start:#x}")
     }
 }
 
@@ -114,7 +98,7 @@ pub(crate) fn host_fault(address: usize) {
             text,
             "warploom: host code used a device pointer, to {}\n\
              warploom: copy the data with cudaMemcpy, or use cudaMallocManaged; `warploom check` finds the line",
-            Whereabouts(address, memory.try_find_before(address))
+            Whereabouts(address, memory.try_find_nearest(address))
         );
         warploom_os::write_stderr(&text.get_ref()[..text.position() as usize]);
     }

@@ -4,6 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
 use warploom_api::*;
 use warploom_device::sync::Mutex;
@@ -35,7 +37,7 @@ pub const fn entries(rest: DriverTable) -> DriverTable {
         cuCtxPopCurrent_v2 => pop,
         cuCtxGetDevice => |device| device.write(given(CUcontext::NULL)?.device() as CUdevice),
         cuCtxGetDevice_v2 => |device, context| device.write(given(context)?.device() as CUdevice),
-        cuCtxGetId => |context, id| id.write(given(context)?.inner.id()),
+        cuCtxGetId => |context, id| id.write(id_of(context)?),
         cuCtxGetApiVersion => |context, version| given(context).and_then(|_| version.write(3020)),
         cuCtxSynchronize => || synchronise(CUcontext::NULL),
         cuCtxSynchronize_v2 => synchronise,
@@ -100,6 +102,8 @@ struct Primary {
 }
 
 static CONTEXTS: Registry<Context> = Registry::new("context", CUDA_ERROR_INVALID_CONTEXT);
+/// How many contexts have been closed.
+static CLOSED: AtomicU64 = AtomicU64::new(0);
 static PRIMARIES: Mutex<BTreeMap<usize, Primary>> = Mutex::new(BTreeMap::new());
 
 thread_local! {
@@ -130,6 +134,17 @@ pub fn given(handle: CUcontext) -> Result<Arc<Context>> {
         }
         None => CONTEXTS.get(handle.0),
     }
+}
+
+/// The runtime asks this on every call, so each thread keeps its last answer until some context closes.
+fn id_of(handle: CUcontext) -> Result<u64> {
+    thread_local!(static LAST: Cell<Option<((CUcontext, u64), u64)>> = const { Cell::new(None) });
+    platform()?;
+    let question = (if handle.is_null() { CURRENT.get() } else { handle }, CLOSED.load(Acquire));
+    if let Some((_, id)) = LAST.get().filter(|last| last.0 == question) {
+        return Ok(id);
+    }
+    given(handle).map(|context| context.inner.id()).inspect(|&id| LAST.set(Some((question, id))))
 }
 
 fn is_primary(handle: CUcontext) -> bool {
@@ -174,6 +189,7 @@ impl Context {
     /// Waits for the context's work, and destroys all that belongs to it.
     fn close(&self) {
         _ = CONTEXTS.remove(self.handle.0);
+        CLOSED.fetch_add(1, Release);
         _ = self.inner.synchronise();
         let id = self.inner.id();
         let peers = std::mem::take(&mut *self.peers.lock());

@@ -11,7 +11,7 @@ mod pool;
 mod ranges;
 mod space;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -31,6 +31,8 @@ pub use self::space::DeviceSet;
 use crate::error::{Result, no_memory, require};
 use crate::observer::observe;
 use crate::sync::RwLock;
+
+const FREED_REMEMBERED: usize = 64;
 
 /// What an allocation is for, which decides who may touch it and which call frees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,6 +126,8 @@ struct Books {
     allocations: BTreeMap<u64, (Allocation, Option<Place>)>,
     /// The ends of the address ranges that the program reserved, by their starts.
     reservations: BTreeMap<u64, (u64, Range<u64>)>,
+    /// The latest allocations to lose their pages, to explain faults with.
+    freed: VecDeque<Allocation>,
     used: Vec<u64>,
     last_id: u64,
 }
@@ -154,6 +158,10 @@ impl Books {
         observe(|observer| observer.freed(&allocation));
         if let Some(place) = place {
             self.heap.free(allocation.owner(), place);
+            if self.heap.region(address).is_none() {
+                self.freed.truncate(FREED_REMEMBERED);
+                self.freed.push_front(allocation);
+            }
             if !allocation.kind.is_host_accessible() {
                 self.used[allocation.holder.device] -= allocation.size.next_multiple_of(ALIGNMENT);
             }
@@ -166,9 +174,9 @@ impl Memory {
         let space = &*Box::leak(Box::new(AddressSpace::new(devices).map_err(no_memory)?));
         let addresses = space.addresses();
         let capacity = warploom_os::memory_size().min(addresses.end - addresses.start) / devices as u64;
-        let (allocations, reservations) = Default::default();
+        let (allocations, reservations, freed) = Default::default();
         let books =
-            Books { heap: Heap::new(space), allocations, reservations, used: vec![0; devices], last_id: 0 };
+            Books { heap: Heap::new(space), allocations, reservations, freed, used: vec![0; devices], last_id: 0 };
         Ok(Self {
             space,
             capacity: capacity / GRANULE * GRANULE,
@@ -276,6 +284,7 @@ impl Memory {
 
     /// Undoes [`register`](Self::register).
     pub fn unregister(&self, address: u64) -> Result<()> {
+        require(address != 0, "the pointer is null")?;
         match self.find(address) {
             None => Err(CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED.because("the pointer is not registered")),
             Some(_) => self.free(address, &[MemoryKind::Registered]),
@@ -299,9 +308,15 @@ impl Memory {
         direct.or_else(|| (0..self.space.device_count()).find_map(registered))
     }
 
-    /// The last allocation that starts at or before `address`, unless the books are being written.
-    pub(crate) fn try_find_before(&self, address: u64) -> Option<Allocation> {
-        Some(self.books.try_read()?.allocations.range(..=address).next_back()?.1.0)
+    /// The allocation that a bad `address` most likely came from, and whether it is live. Does not wait for the
+    /// books, and so may find none.
+    pub(crate) fn try_find_nearest(&self, address: u64) -> Option<(Allocation, bool)> {
+        let books = self.books.try_read()?;
+        let neighbours = books.allocations.range(..=address).next_back().into_iter().chain(books.allocations.range(address..).next());
+        let candidates = neighbours.map(|(_, (live, _))| (*live, true)).chain(books.freed.iter().map(|freed| (*freed, false)));
+        // Indices run past the end far more often than they go negative.
+        let distance = |range: Range<u64>| address.saturating_sub(range.end - 1) + 16 * range.start.saturating_sub(address);
+        candidates.min_by_key(|(allocation, _)| distance(allocation.range()))
     }
 
     /// The pointer by which kernels of `device` reach the byte at `address` of an allocation.
