@@ -38,10 +38,11 @@ const COMPILER_MACROS: &str = "-D__NVCC__ -D__WARPLOOM__ -D__CUDACC_VER_MAJOR__=
     -D__CUDACC_VER_BUILD__=88 -D__CUDA_API_VER_MAJOR__=13 -D__CUDA_API_VER_MINOR__=0";
 
 /// The SDK version selects the launch sequence, and must be one that the oldest clang knows. nvcc keeps a
-/// path that falls off a function's end, and programs pun types freely.
+/// path that falls off a function's end, and programs pun types freely. With C++20's modules on, clang 19 takes
+/// a precompiled function's host and device overloads for one.
 const CUDA_FLAGS: &str = "-x cuda -nocudainc -nocudalib --cuda-path=/nonexistent --cuda-feature=+ptx80 \
     --no-offload-new-driver -Xclang -target-sdk-version=12.0 -D__CUDACC__ -fno-strict-return \
-    -fno-strict-aliasing -ftemplate-depth=2048 -gline-tables-only -Qunused-arguments";
+    -fno-strict-aliasing -ftemplate-depth=2048 -gline-tables-only -Qunused-arguments -Xclang -fno-cxx-modules";
 
 /// A store through a null pointer must fault, and not vanish.
 const DEVICE_FLAGS: &str = "--cuda-device-only -O3 -fno-delete-null-pointer-checks";
