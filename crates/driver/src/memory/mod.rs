@@ -38,6 +38,7 @@ pub const fn entries(rest: DriverTable) -> DriverTable {
         cuMemFreeHost => free_pinned,
         cuMemHostRegister_v2 => register,
         cuMemHostUnregister => |address| {
+            require(!address.is_null(), "the address is null")?;
             wait_before_freeing(true)?;
             platform()?.memory.unregister(address.into())
         },
