@@ -12,6 +12,7 @@ use warploom_api::*;
 use warploom_services::Heap;
 
 use crate::error::{invalid, require, say};
+use crate::image::Images;
 use crate::memory::{Holder, MemoryKind};
 use crate::observer::observe;
 use crate::platform::Platform;
@@ -29,6 +30,7 @@ pub struct Context {
     stack_size: AtomicU32,
     limits: Mutex<Limits>,
     heap: Mutex<Option<Heap>>,
+    pub(crate) images: Images,
     /// What finished kernels have printed, until the host next waits.
     output: Mutex<Vec<u8>>,
     has_output: AtomicBool,
@@ -64,6 +66,7 @@ impl Context {
             stack_size: AtomicU32::new(1024),
             limits: Mutex::new(limits),
             heap: Mutex::default(),
+            images: Images::default(),
             output: Mutex::default(),
             has_output: AtomicBool::new(false),
         })

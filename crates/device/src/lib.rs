@@ -8,6 +8,7 @@
 
 mod context;
 mod error;
+mod image;
 mod kernel;
 mod memory;
 mod model;
@@ -24,6 +25,7 @@ mod transfer;
 
 pub use context::Context;
 pub use error::{invalid, require};
+pub use image::ImageObject;
 pub use kernel::{Arguments, Function, Launch, Run, Shape};
 pub use memory::{
     ALIGNMENT, Allocation, Buffer, DeviceSet, GRANULE, Holder, Memory, MemoryKind, PhysicalMemory, Pool,

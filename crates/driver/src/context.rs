@@ -206,6 +206,7 @@ impl Context {
         crate::stream::forget_context(id);
         crate::event::forget_context(id);
         crate::code::forget_context(id);
+        crate::texture::forget_context(id);
         crate::memory::forget_context(id);
         self.inner.free_memory();
     }

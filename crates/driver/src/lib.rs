@@ -15,6 +15,7 @@ mod handles;
 mod launch;
 mod memory;
 mod stream;
+mod texture;
 
 use warploom_api::DriverTable;
 
@@ -25,6 +26,7 @@ pub static TABLE: DriverTable = {
     let table = stream::entries(table);
     let table = event::entries(table);
     let table = memory::entries(table);
+    let table = texture::entries(table);
     let table = code::entries(table);
     let table = launch::entries(table);
     graph::entries(table)

@@ -13,6 +13,7 @@ use super::run::Setting;
 use super::{Arguments, Launch, Run, Shape};
 use crate::context::Context;
 use crate::error::{Result, say};
+use crate::image::UsedImages;
 use crate::memory::Buffer;
 use crate::operation::{Operation, Work};
 use crate::scheduler::Turn;
@@ -29,6 +30,7 @@ pub(super) struct Host<'a, 't> {
     context: &'a Context,
     /// Absent while the launch is only being prepared.
     turn: Mutex<Option<&'a mut Turn<'t>>>,
+    images: UsedImages,
 }
 
 /// What a kernel leaves for its end.
@@ -60,7 +62,12 @@ impl Leavings {
 
 impl<'a, 't> Host<'a, 't> {
     pub fn new(setting: &'a Setting, turn: Option<&'a mut Turn<'t>>) -> Self {
-        Self { setting, context: setting.launch.function().context(), turn: Mutex::new(turn) }
+        Self {
+            setting,
+            context: setting.launch.function().context(),
+            turn: Mutex::new(turn),
+            images: UsedImages::default(),
+        }
     }
 
     pub fn next_task(&self, most: u64) -> Option<Range<u64>> {
@@ -216,7 +223,7 @@ impl engine::Host for Host<'_, '_> {
             | Service::TextureGather { .. }
             | Service::SurfaceLoad { .. }
             | Service::SurfaceStore { .. } => {
-                return Err(FaultKind::IllegalAddress(None));
+                return self.images.serve(self.context, service, args, results);
             }
         };
         Ok(())

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use warploom_api::*;
 use warploom_device::{Buffer, Extent, ImageLimits, Pitch, Span, invalid, require};
+use warploom_texture::{Channel, Format};
 
 use crate::context::{self, Context};
 use crate::device::{ordinal, platform};
@@ -37,7 +38,7 @@ pub const fn entries(rest: DriverTable) -> DriverTable {
             MIPMAPS.remove(mipmap.0)?.levels.iter().try_for_each(|level| ARRAYS.remove(level.0).map(drop))
         },
         cuDeviceGetTexture1DLinearMaxWidth => |width, format, channels, device| {
-            ordinal(device).and(element_bytes(format, channels))?;
+            ordinal(device).and(self::format(format, channels))?;
             width.write(platform()?.model.images.linear as usize)
         };
         ..rest
@@ -76,16 +77,21 @@ pub fn forget_context(id: u64) {
     MIPMAPS.remove_all(|mipmap| mipmap.context == id);
 }
 
-fn element_bytes(format: CUarray_format, channels: u32) -> Result<usize> {
+pub fn format(format: CUarray_format, channels: u32) -> Result<Format> {
     require(matches!(channels, 1 | 2 | 4), "an element has one, two or four channels")?;
     let channel = match format {
-        CU_AD_FORMAT_UNSIGNED_INT8 | CU_AD_FORMAT_SIGNED_INT8 => 1,
-        CU_AD_FORMAT_UNSIGNED_INT16 | CU_AD_FORMAT_SIGNED_INT16 | CU_AD_FORMAT_HALF => 2,
-        CU_AD_FORMAT_UNSIGNED_INT32 | CU_AD_FORMAT_SIGNED_INT32 | CU_AD_FORMAT_FLOAT => 4,
+        CU_AD_FORMAT_UNSIGNED_INT8 => Channel::U8,
+        CU_AD_FORMAT_UNSIGNED_INT16 => Channel::U16,
+        CU_AD_FORMAT_UNSIGNED_INT32 => Channel::U32,
+        CU_AD_FORMAT_SIGNED_INT8 => Channel::S8,
+        CU_AD_FORMAT_SIGNED_INT16 => Channel::S16,
+        CU_AD_FORMAT_SIGNED_INT32 => Channel::S32,
+        CU_AD_FORMAT_HALF => Channel::F16,
+        CU_AD_FORMAT_FLOAT => Channel::F32,
         _ if format.name().is_some() => return Err(Error::unsupported(format_args!("{format:?}"))),
         _ => return Err(invalid("there is no such format")),
     };
-    Ok(channel * channels as usize)
+    Ok(Format { channel, channels: channels as u8 })
 }
 
 /// Whether the last axis counts layers or faces, which a mipmap does not halve.
@@ -128,7 +134,7 @@ fn check_shape(descriptor: &CUDA_ARRAY3D_DESCRIPTOR, limits: &ImageLimits) -> Re
 impl Array {
     fn new(context: &Context, descriptor: CUDA_ARRAY3D_DESCRIPTOR, is_level: bool) -> Result<Self> {
         let platform = platform()?;
-        let element_bytes = element_bytes(descriptor.Format, descriptor.NumChannels)?;
+        let element_bytes = format(descriptor.Format, descriptor.NumChannels)?.bytes();
         check_shape(&descriptor, &platform.model.images)?;
         capture::forbid_unless_relaxed()?;
         let extent = Extent {

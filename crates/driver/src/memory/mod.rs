@@ -1,6 +1,6 @@
 //! Allocating and freeing device, pinned, managed and registered memory. The other kinds have a module each.
 
-mod array;
+pub mod array;
 pub mod copy;
 pub mod fill;
 mod managed;
