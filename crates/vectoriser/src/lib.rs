@@ -1,0 +1,100 @@
+//! Vectorises a kernel across its threads: warp IR goes in, and LLVM IR comes out as text.
+//!
+//! [`passes`] nests the control flow into a [`tree`] and reshapes it until the whole block agrees
+//! on the way to each barrier. [`emit`] then runs each region between barriers for one group of
+//! threads at a time, as [`layout`] deals them to lanes, with [`simd`] choosing the cheapest shape
+//! for each value and [`llvm`] writing the instructions.
+#![forbid(unsafe_code)]
+
+pub mod abi;
+mod emit;
+mod layout;
+mod llvm;
+mod passes;
+mod simd;
+mod tree;
+
+use std::fmt::Display;
+
+use warploom_engine::{Dim3, Refusal};
+use warploom_ir::{Kernel, Location};
+
+/// What matters about the processor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target {
+    /// How many 32-bit lanes a vector register has.
+    pub lanes: u32,
+    pub registers: u32,
+    /// Whether it is an x86 without AVX-512, whose masks are ordinary vectors.
+    pub wide_masks: bool,
+}
+
+/// What the code may assume about every launch that it runs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Specialisation {
+    pub block: Dim3,
+    /// For each eight bytes of the kernel's arguments, how many low bits are zero.
+    pub argument_zeros: Vec<u8>,
+    /// As in [`warploom_engine::Launch`].
+    pub huge_allocations: bool,
+    /// Whether the launch writes more than the caches hold. This is only a hint.
+    pub streaming: bool,
+}
+
+pub struct Vectorised {
+    /// A module that defines [`abi::ENTRY`].
+    pub llvm: String,
+    /// How much of the local arena a worker needs, and where in it the entry's `saved` is.
+    pub local_bytes: u64,
+    pub saved_offset: u64,
+    /// By the number that the code calls back with.
+    pub requests: Vec<abi::Request>,
+    pub notes: Vec<Note>,
+}
+
+/// A place that keeps the kernel from full speed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Note {
+    pub location: Option<Location>,
+    pub slowness: Slowness,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Slowness {
+    Gather,
+    Scatter,
+    DivergentLoop,
+    Atomic,
+    LaneAtATime,
+}
+
+impl Display for Slowness {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Gather => "a gather, unless neighbouring threads turn out to read neighbouring elements",
+            Self::Scatter => "a scatter, unless neighbouring threads turn out to write neighbouring elements",
+            Self::DivergentLoop => {
+                "threads can leave this loop at different times, and their lanes then idle"
+            }
+            Self::Atomic => "an atomic, which threads do in turn",
+            Self::LaneAtATime => "a call out of the vector code for each thread",
+        })
+    }
+}
+
+/// `observe` is shown the kernel after each pass, with the pass's name.
+///
+/// Nested control flow is handled by recursion, so the caller should have a large stack.
+pub fn vectorise(
+    kernel: &Kernel,
+    specialisation: &Specialisation,
+    target: &Target,
+    observe: &mut dyn FnMut(&str, &dyn Display),
+) -> Result<Vectorised, Refusal> {
+    let prepared = passes::run(kernel, specialisation, target, &mut |pass, tree| observe(pass, tree))?;
+    emit::run(kernel, &prepared, specialisation, target)
+}
+
+fn refuse<T>(reason: impl Into<String>, location: Option<Location>) -> Result<T, Refusal> {
+    Err(Refusal { reason: reason.into(), location })
+}

@@ -1,0 +1,130 @@
+//! Finds loops that wait for another thread to write memory.
+//!
+//! Compiled threads run in lockstep, so one that waits for another of its own block would wait for
+//! ever. Such a kernel is left to the interpreter. One kind of wait is safe: that of a block's
+//! single leader between two barriers, as in a grid-wide barrier. It gains a pause, which lets the
+//! device run other blocks.
+
+use warploom_engine::Refusal;
+use warploom_ir::{AtomicOp, Inst, Op, Ordering, SecondaryMap, Service, Space, Type, Value};
+
+use crate::refuse;
+use crate::tree::{
+    Copier, Loop, Rewrite, Statement, Tree, ValueTable, contains, has_barrier, rewrite, space, walk,
+};
+
+pub fn run(tree: &Tree, block: [u32; 3]) -> Result<Tree, Refusal> {
+    check(&tree.body, &tree.values, block, true)?;
+    Ok(rewrite(tree, &mut Pause))
+}
+
+/// `whole` says that the body is all of the kernel, so that its ends count as barriers.
+fn check(body: &[Statement], values: &ValueTable, block: [u32; 3], whole: bool) -> Result<(), Refusal> {
+    let phases: Vec<&[Statement]> = body.split(is_barrier).collect();
+    for (index, phase) in phases.iter().enumerate() {
+        let closed = whole || (0 < index && index + 1 < phases.len());
+        let writes = |statement: &&Statement| {
+            contains(std::slice::from_ref(statement), &|inst| {
+                matches!(inst.op, Op::Store(_) | Op::Atomic(..))
+            })
+        };
+        for statement in *phase {
+            let alone = || phase.iter().filter(writes).all(|writer| std::ptr::eq(writer, statement));
+            match statement {
+                Statement::Loop(it) if polls(it, values) => {
+                    return refuse("a loop waits for another thread to write memory", it.location);
+                }
+                Statement::If(it) if closed && is_leader(it.condition, values, block) && alone() => {
+                    check(&it.arms[1].body, values, block, false)?;
+                    if has_barrier(&it.arms[0].body) || contains(&it.arms[1].body, &|inst| !inst.op.is_pure())
+                    {
+                        check(&it.arms[0].body, values, block, false)?;
+                    }
+                }
+                _ => statement.bodies().try_for_each(|inner| check(inner, values, block, false))?,
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_barrier(statement: &Statement) -> bool {
+    matches!(statement, Statement::Inst(Inst { op: Op::Barrier(_), .. }))
+}
+
+/// Whether the condition holds in exactly one thread of the block.
+fn is_leader(condition: Value, values: &ValueTable, block: [u32; 3]) -> bool {
+    let threads =
+        (0..block.iter().product::<u32>()).map(|index| warploom_engine::unflatten(index.into(), block));
+    threads.map(|thread| values.evaluate_in_thread(condition, thread)).sum::<Option<u64>>() == Some(1)
+}
+
+fn polls(it: &Loop, values: &ValueTable) -> bool {
+    let mut inside = SecondaryMap::<Value, bool>::new();
+    it.carried.iter().for_each(|carried| inside[carried.param] = true);
+    walk(&it.body, &mut |statement| statement.results().into_iter().for_each(|result| inside[result] = true));
+    let watches = |inst: &Inst| match inst.op {
+        Op::Load(access) => access.ordering != Ordering::Weak,
+        // A retry with the value last seen, a probe of the next slot and a ticket all get somewhere.
+        Op::Atomic(AtomicOp::CompareExchange, _) => !inside[inst.args[0]] && !inside[inst.args[1]],
+        Op::Atomic(AtomicOp::Add | AtomicOp::Increment, _) => values.constant(inst.args[1]) == Some(0),
+        Op::Atomic(..) => !inside[inst.args[0]],
+        _ => false,
+    };
+    if has_barrier(&it.body) {
+        // The block's own threads all advance, but what one of them reads can reach the rest unseen.
+        let elsewhere = |inst: &Inst| space(inst.op) != Some(Space::Shared) && !inside[inst.args[0]];
+        let reads = |inst: &Inst| matches!(inst.op, Op::Load(_)) && watches(inst) && elsewhere(inst);
+        return values.evaluate(it.repeat, &|_| None).is_none()
+            && contains(&it.body, &reads)
+            && !counts(it, values);
+    }
+    let mut seen = SecondaryMap::<Value, bool>::new();
+    for _ in 0..=it.carried.len().min(4) {
+        spread(&it.body, &watches, values, &mut seen);
+        it.carried.iter().for_each(|carried| seen[carried.param] |= seen[carried.next]);
+    }
+    seen[it.repeat]
+}
+
+/// Whether the loop ends by a counter alone.
+fn counts(it: &Loop, values: &ValueTable) -> bool {
+    let counter = |value| {
+        it.carried.iter().any(|carried| carried.param == value && values.parts(carried.next).is_some())
+    };
+    let settled = |value: Value| {
+        values.leaf(value).is_some() || it.carried.first().is_some_and(|first| value < first.param)
+    };
+    values.evaluate(it.repeat, &|value| (counter(value) || settled(value)).then_some(0)).is_some()
+}
+
+/// Marks what follows from the watched reads. A loop inside that waits is judged by itself.
+fn spread(
+    body: &[Statement],
+    watches: &impl Fn(&Inst) -> bool,
+    values: &ValueTable,
+    seen: &mut SecondaryMap<Value, bool>,
+) {
+    for statement in body {
+        statement.bodies().for_each(|inner| spread(inner, watches, values, seen));
+        let watched = matches!(statement, Statement::Inst(inst) if watches(inst));
+        if watched || statement.uses().iter().any(|&value| seen[value]) {
+            statement.results().into_iter().for_each(|result| seen[result] = true);
+        }
+    }
+}
+
+struct Pause;
+
+impl Rewrite for Pause {
+    fn repeat(&mut self, copier: &mut Copier, it: &Loop) -> Vec<Value> {
+        copier.repeat_with(it, |copier, _| {
+            copier.body(self, &it.body);
+            let sleeps = contains(&it.body, &|inst| inst.op == Op::Service(Service::Sleep));
+            if !sleeps && polls(it, copier.old) {
+                let zero = copier.builder.constant(Type::B32, 0);
+                copier.builder.inst(Op::Service(Service::Sleep), &[zero], &[]);
+            }
+        })
+    }
+}

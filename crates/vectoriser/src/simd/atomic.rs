@@ -1,0 +1,144 @@
+//! Atomics for a row. Lanes take their turns in rising order.
+//!
+//! One worker runs a whole block, so an atomic in shared memory is a plain update. Lanes that meet
+//! at one global address take their turns in a register, and memory sees one exchange.
+
+use warploom_ir::{AtomicOp, BinaryOp, Comparison, Type};
+
+use super::address::stride;
+use super::{Row, Simd, Transfer, do_while, fork};
+use crate::llvm::{Function, Reg, Ty};
+
+impl Simd {
+    /// Gives what each lane found in memory.
+    pub fn atomic(&mut self, op: AtomicOp, transfer: Transfer, operands: &[&Row]) -> Row {
+        let Transfer { memory, address, on, ty, .. } = transfer;
+        let apart = |distances: &[i64]| stride(distances).is_some_and(|stride| stride != 0);
+        if memory.private
+            && self.regular(memory, address, on).is_some_and(|regular| apart(&regular.distances))
+        {
+            return self.update_together(op, transfer, operands);
+        }
+        let scattered = self.scattered(memory, address);
+        if address.is_uniform() {
+            return self.update_in_register(op, transfer, scattered.pointer, operands);
+        }
+        let inputs = [&[&scattered.index], operands].concat();
+        let mut found = self.for_each_lane(on, &inputs, &[ty], |simd, scalars| {
+            let (pointer, operands) =
+                (simd.f.index(scattered.pointer, scalars[0], scattered.scale), &scalars[1..]);
+            let direct = match (memory.private, operands) {
+                (true, _) => None,
+                (false, &[expected, new]) => Some(simd.f.compare_exchange(pointer, expected, new)),
+                (false, _) => simd.f.atomic(op, pointer, operands[0]),
+            };
+            vec![direct.unwrap_or_else(|| {
+                simd.replace(memory.private, pointer, ty, |simd, old| update(&mut simd.f, op, old, operands))
+            })]
+        });
+        found.remove(0)
+    }
+
+    /// For lanes that cannot meet, in memory that no one else can reach.
+    fn update_together(&mut self, op: AtomicOp, transfer: Transfer, operands: &[&Row]) -> Row {
+        let old = self.load(transfer, false).remove(0);
+        let operands: Vec<_> = operands.iter().map(|operand| self.vector(operand)).collect();
+        let chunks = self.vector(&old);
+        let chunk = |(chunk, old): (usize, Reg)| {
+            update(&mut self.f, op, old, &operands.iter().map(|operand| operand[chunk]).collect::<Vec<_>>())
+        };
+        let chunks = chunks.into_iter().enumerate().map(chunk).collect();
+        let new = self.row_of(transfer.ty, chunks);
+        self.store(transfer, &[&new], false);
+        old
+    }
+
+    fn update_in_register(
+        &mut self,
+        op: AtomicOp,
+        transfer: Transfer,
+        pointer: Reg,
+        operands: &[&Row],
+    ) -> Row {
+        let (ty, some) = (transfer.ty, self.any(std::slice::from_ref(transfer.on)));
+        let mut merged = fork(self, some, false, |simd, some| {
+            let mut found = vec![Row::undefined(ty)];
+            if some {
+                let running = simd.f.stack(8);
+                simd.replace(transfer.memory.private, pointer, ty, |simd, old| {
+                    simd.f.store(old, running);
+                    found = simd.for_each_lane(transfer.on, operands, &[ty], |simd, operands| {
+                        let old = simd.f.load(Ty::of(ty), running);
+                        let new = update(&mut simd.f, op, old, operands);
+                        simd.f.store(new, running);
+                        vec![old]
+                    });
+                    simd.f.load(Ty::of(ty), running)
+                });
+            }
+            vec![found]
+        });
+        merged.remove(0).remove(0)
+    }
+
+    /// Replaces what is at `pointer` by what `change` makes of it, in one step, and gives the old value.
+    fn replace(
+        &mut self,
+        private: bool,
+        pointer: Reg,
+        ty: Type,
+        change: impl FnOnce(&mut Self, Reg) -> Reg,
+    ) -> Reg {
+        if private {
+            let old = self.f.load(Ty::of(ty), pointer);
+            let new = change(self, old);
+            self.f.store(new, pointer);
+            return old;
+        }
+        let mut last = self.f.load_atomic(Ty::of(ty), pointer);
+        do_while(self, last, |simd, old| {
+            let new = change(simd, old);
+            let unchanged = simd.f.compare(Comparison::Eq, new, old);
+            let seen = fork(simd, unchanged, false, |simd, unchanged| {
+                let seen = if unchanged { old } else { simd.f.compare_exchange(pointer, old, new) };
+                vec![vec![simd.uniform(ty, seen)]]
+            });
+            last = simd.first(&seen[0][0]);
+            (last, simd.f.compare(Comparison::Ne, last, old))
+        });
+        last
+    }
+}
+
+/// What an atomic leaves in memory that held `old`.
+fn update(f: &mut Function, op: AtomicOp, old: Reg, operands: &[Reg]) -> Reg {
+    let operand = operands[0];
+    let arithmetic = match op {
+        AtomicOp::Exchange => return operand,
+        AtomicOp::CompareExchange => {
+            let expected = f.compare(Comparison::Eq, old, operand);
+            return f.select(expected, operands[1], old);
+        }
+        AtomicOp::Increment => {
+            let (below, more) =
+                (f.compare(Comparison::ULt, old, operand), f.immediate(BinaryOp::Add, old, 1));
+            let zero = f.constant(f.ty(old), 0);
+            return f.select(below, more, zero);
+        }
+        AtomicOp::Decrement => {
+            let less = f.immediate(BinaryOp::Sub, old, 1);
+            let within = f.compare(Comparison::ULt, less, operand);
+            return f.select(within, less, operand);
+        }
+        AtomicOp::Add => BinaryOp::Add,
+        AtomicOp::FAdd => BinaryOp::FAdd,
+        AtomicOp::And => BinaryOp::And,
+        AtomicOp::Or => BinaryOp::Or,
+        AtomicOp::Xor => BinaryOp::Xor,
+        AtomicOp::SMin => BinaryOp::SMin,
+        AtomicOp::SMax => BinaryOp::SMax,
+        AtomicOp::UMin => BinaryOp::UMin,
+        AtomicOp::UMax => BinaryOp::UMax,
+    };
+    f.binary(arithmetic, old, operand)
+}
