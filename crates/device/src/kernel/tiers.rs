@@ -10,7 +10,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, OnceLock};
 
 use warploom_api::CUDA_ERROR_NOT_SUPPORTED;
-use warploom_engine::{Dim3, Engine, Launch, Refusal};
+use warploom_compiled::{Assumptions, Code, Compiler};
+use warploom_engine::{Engine, Launch, Refusal};
 use warploom_interpreter::Interpreter;
 use warploom_ir::{Kernel, Op, Ordering};
 
@@ -35,6 +36,7 @@ pub(crate) struct Tiers {
     /// Blocks can tell each other anything at all.
     pub(super) communicates: bool,
     interpreter: Interpreter,
+    compiler: Compiler,
     cost_to_compile: u64,
     variants: RwLock<Vec<Arc<Variant>>>,
 }
@@ -42,9 +44,9 @@ pub(crate) struct Tiers {
 /// A kernel as launched with one block shape.
 pub(super) struct Variant {
     /// What compiled code is specialised on.
-    key: (Dim3, bool),
+    key: Assumptions,
     /// Unset while the question is open.
-    compiled: OnceLock<Result<Arc<dyn Engine>, Refusal>>,
+    compiled: OnceLock<Result<Code, Refusal>>,
     /// Some thread has begun to compile it in the middle of a launch.
     claimed: AtomicBool,
     interpreted_work: AtomicU64,
@@ -63,6 +65,7 @@ impl Tiers {
             polls: warploom_interpreter::polls(&kernel),
             communicates,
             interpreter: Interpreter::new(&kernel),
+            compiler: Compiler::new(&kernel),
             cost_to_compile: COST_TO_START + COST_PER_INSTRUCTION * instructions,
             variants: RwLock::default(),
             kernel,
@@ -95,13 +98,15 @@ impl Tiers {
             {
                 _ = self.compile(&variant, launch, settings, "because its launches add up to much work");
             }
-            EngineChoice::Auto if first => match scheduler().off_the_clock(|| self.cached(launch)) {
-                Some(engine) => {
-                    _ = variant.compiled.set(Ok(engine));
-                    explain(format_args!("compiled, because the cache has its code"));
+            EngineChoice::Auto if first => {
+                match scheduler().off_the_clock(|| self.compiler.cached(variant.key)) {
+                    Some(code) => {
+                        self.explain_code(launch, settings, &code, "because the cache has its code");
+                        _ = variant.compiled.set(Ok(code));
+                    }
+                    None => explain(format_args!("interpreted while its work is small")),
                 }
-                None => explain(format_args!("interpreted while its work is small")),
-            },
+            }
             EngineChoice::Auto => {}
         }
         Ok(variant)
@@ -110,7 +115,7 @@ impl Tiers {
     /// The engine to run the next blocks with, and whether a better one may yet come.
     pub(super) fn engine<'a>(&'a self, variant: &'a Variant, settings: &Settings) -> (&'a dyn Engine, bool) {
         match variant.compiled.get() {
-            Some(Ok(engine)) => (&**engine, false),
+            Some(Ok(engine)) => (engine, false),
             Some(Err(_)) => (&self.interpreter, false),
             None => (&self.interpreter, settings.engine == EngineChoice::Auto),
         }
@@ -134,7 +139,7 @@ impl Tiers {
 
     /// Also says whether this is the variant's first launch.
     fn variant(&self, launch: &Launch) -> (Arc<Variant>, bool) {
-        let key = (launch.block, launch.huge_allocations);
+        let key = self.compiler.assumptions(launch);
         let find = |variants: &[Arc<Variant>]| variants.binary_search_by_key(&key, |variant| variant.key);
         let variants = self.variants.read();
         if let Ok(index) = find(&variants) {
@@ -155,11 +160,11 @@ impl Tiers {
         launch: &Launch,
         settings: &Settings,
         why: &str,
-    ) -> &'a Result<Arc<dyn Engine>, Refusal> {
+    ) -> &'a Result<Code, Refusal> {
         variant.compiled.get_or_init(|| {
-            let compiled = scheduler().off_the_clock(|| self.build(launch));
+            let compiled = scheduler().off_the_clock(|| self.compiler.compile(variant.key));
             match &compiled {
-                Ok(_) => self.explain(launch, settings, format_args!("compiled, {why}")),
+                Ok(code) => self.explain_code(launch, settings, code, why),
                 Err(refusal) => {
                     self.explain(launch, settings, format_args!("not compiled: {}", self.describe(refusal)))
                 }
@@ -168,18 +173,22 @@ impl Tiers {
         })
     }
 
-    fn build(&self, _: &Launch) -> Result<Arc<dyn Engine>, Refusal> {
-        Err(Refusal { reason: "this build has no compiler".to_owned(), location: None })
-    }
-
-    fn cached(&self, _: &Launch) -> Option<Arc<dyn Engine>> {
-        None
-    }
-
     fn describe(&self, refusal: &Refusal) -> String {
         refusal
             .location
             .map_or_else(|| refusal.to_string(), |at| format!("{refusal} ({})", self.kernel.describe(at)))
+    }
+
+    fn explain_code(&self, launch: &Launch, settings: &Settings, code: &Code, why: &str) {
+        let mut notes: Vec<String> = Vec::new();
+        for note in code.notes().iter().filter(|_| settings.explain) {
+            let place = note.location.map_or_else(|| "somewhere".to_owned(), |at| self.kernel.describe(at));
+            let line = format!("\n  {place}: {}", note.slowness);
+            if !notes.contains(&line) {
+                notes.push(line);
+            }
+        }
+        self.explain(launch, settings, format_args!("compiled to vector code, {why}{}", notes.concat()));
     }
 
     fn explain(&self, launch: &Launch, settings: &Settings, what: fmt::Arguments) {

@@ -81,7 +81,7 @@ fn polls(it: &Loop, values: &ValueTable) -> bool {
     }
     let mut seen = SecondaryMap::<Value, bool>::new();
     for _ in 0..=it.carried.len().min(4) {
-        spread(&it.body, &watches, values, &mut seen);
+        spread(&it.body, &watches, &mut seen);
         it.carried.iter().for_each(|carried| seen[carried.param] |= seen[carried.next]);
     }
     seen[it.repeat]
@@ -99,14 +99,9 @@ fn counts(it: &Loop, values: &ValueTable) -> bool {
 }
 
 /// Marks what follows from the watched reads. A loop inside that waits is judged by itself.
-fn spread(
-    body: &[Statement],
-    watches: &impl Fn(&Inst) -> bool,
-    values: &ValueTable,
-    seen: &mut SecondaryMap<Value, bool>,
-) {
+fn spread(body: &[Statement], watches: &impl Fn(&Inst) -> bool, seen: &mut SecondaryMap<Value, bool>) {
     for statement in body {
-        statement.bodies().for_each(|inner| spread(inner, watches, values, seen));
+        statement.bodies().for_each(|inner| spread(inner, watches, seen));
         let watched = matches!(statement, Statement::Inst(inst) if watches(inst));
         if watched || statement.uses().iter().any(|&value| seen[value]) {
             statement.results().into_iter().for_each(|result| seen[result] = true);
