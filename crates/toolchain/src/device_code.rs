@@ -33,6 +33,8 @@ impl Toolchain {
         command.args(["-S", "-O3", "-fno-vectorize", "-fno-slp-vectorize", "-fno-verbose-asm"]);
         for (wanted, flag) in [
             (true, "-enable-memcpyopt-without-libcalls"),
+            // There is no library to convert between `__int128` and floating point.
+            (true, "-expand-fp-convert-bits=64"),
             (floats.approximate_division, "-nvptx-prec-divf32=0"),
             (floats.approximate_square_root, "-nvptx-prec-sqrtf32=0"),
         ] {
@@ -59,7 +61,13 @@ impl Toolchain {
     pub(crate) fn device_ir_command(&self) -> Command {
         let mut command = self.clang.command();
         command.args(["--target=nvptx64-nvidia-cuda", "--cuda-feature=+ptx80", "--cuda-path=/nonexistent"]);
-        command.args(["-nocudalib", "-w", "-Qunused-arguments", "-fno-dwarf-directory-asm"]);
+        command.args([
+            "-nocudalib",
+            "-w",
+            "-Qunused-arguments",
+            "-fno-dwarf-directory-asm",
+            "-fno-crash-diagnostics",
+        ]);
         command.arg(format!("-march=sm_{}", self.options.architecture()));
         command
     }
@@ -98,7 +106,7 @@ fn external_names(ptx: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The qualified name in a simple mangled one, such as `lib::twice` in `_ZN3lib5twiceEi`.
-fn demangled(name: &str) -> String {
+pub fn demangled(name: &str) -> String {
     let Some(mangled) = name.strip_prefix("_Z") else { return name.into() };
     let (mut rest, mut parts) = (mangled.trim_start_matches(['N', 'K', 'L']), Vec::new());
     while let Some((part, after)) = rest

@@ -89,6 +89,12 @@ impl Diagnostic {
         places.filter(|place| !place.is_in_system_header).last()
     }
 
+    /// This error, drawn as a warning that ends in its `consequence`.
+    pub fn as_warning(&self, consequence: &str, sources: &Sources) -> String {
+        let (text, place) = (format!("{}; {consequence}", self.text()), self.0[0].place.clone());
+        draw_message(&Message { context: String::new(), severity: "warning", text, place }, sources)
+    }
+
     /// The indices of the notes that contain `words`.
     pub fn notes<'a>(&'a self, words: &'a str) -> impl Iterator<Item = usize> + 'a {
         (1..self.0.len()).filter(move |&index| self.0[index].text.contains(words))
@@ -141,7 +147,8 @@ pub fn draw(diagnostics: &[Diagnostic], sources: &Sources) -> Vec<String> {
         }
         text
     };
-    shown.take(MOST_SHOWN).map(whole).collect()
+    let of_fixes = sources.warnings.iter().filter(|_| !failed).cloned();
+    of_fixes.chain(shown.map(whole)).take(MOST_SHOWN).collect()
 }
 
 fn draw_message(message: &Message, sources: &Sources) -> String {

@@ -34,7 +34,7 @@ pub struct Translation {
 const MOST_ROUNDS: usize = 12;
 
 /// What nvcc defines, in C and C++ files too.
-const COMPILER_MACROS: &str = "-D__NVCC__ -D__WARPLOOM__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 \
+pub const COMPILER_MACROS: &str = "-D__NVCC__ -D__WARPLOOM__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 \
     -D__CUDACC_VER_BUILD__=88 -D__CUDA_API_VER_MAJOR__=13 -D__CUDA_API_VER_MINOR__=0";
 
 /// The SDK version selects the launch sequence, and must be one that the oldest clang knows. nvcc keeps a
@@ -42,7 +42,8 @@ const COMPILER_MACROS: &str = "-D__NVCC__ -D__WARPLOOM__ -D__CUDACC_VER_MAJOR__=
 /// a precompiled function's host and device overloads for one.
 const CUDA_FLAGS: &str = "-x cuda -nocudainc -nocudalib --cuda-path=/nonexistent --cuda-feature=+ptx80 \
     --no-offload-new-driver -Xclang -target-sdk-version=12.0 -D__CUDACC__ -fno-strict-return \
-    -fno-strict-aliasing -ftemplate-depth=2048 -gline-tables-only -Qunused-arguments -Xclang -fno-cxx-modules";
+    -fno-strict-aliasing -ftemplate-depth=2048 -gline-tables-only -Qunused-arguments -fno-crash-diagnostics \
+    -Xclang -fno-cxx-modules";
 
 /// A store through a null pointer must fault, and not vanish.
 const DEVICE_FLAGS: &str = "--cuda-device-only -O3 -fno-delete-null-pointer-checks";
@@ -151,6 +152,10 @@ impl Toolchain {
         let (options, mut command) = (&self.options, self.clang.command());
         let architecture = options.architecture();
         command.args(CUDA_FLAGS.split_whitespace()).args(COMPILER_MACROS.split_whitespace());
+        command
+            .args(self.wrapper_flags())
+            .arg("-idirafter")
+            .arg(self.toolkit.headers().join("warploom/fallback"));
         command.arg(format!("--cuda-gpu-arch=sm_{architecture}"));
         command.arg(format!("-D__CUDA_ARCH_LIST__={architecture}0"));
         command.arg(format!("-std={}", options.standard.as_deref().unwrap_or("gnu++17")));
@@ -162,21 +167,13 @@ impl Toolchain {
             command.args(["-fgpu-rdc", "-D__CUDACC_RDC__"]);
         }
         match side {
-            Side::Host => command.arg("--cuda-host-only").args(self.host_code_flags()),
+            Side::Host => command.arg("--cuda-host-only").args(self.host_flags_for_clang()),
             Side::Device => command
                 .args(DEVICE_FLAGS.split(' '))
                 .args(options.floats.flush_to_zero.then_some("-fgpu-flush-denormals-to-zero"))
                 .args(options.floats.no_contraction.then_some("-ffp-contract=off")),
         };
         command
-    }
-
-    /// The user's flags for the host side of a `.cu` file, other than those about warnings.
-    pub(crate) fn host_code_flags(&self) -> impl Iterator<Item = &str> {
-        let flags =
-            self.options.host_flags.iter().map(String::as_str).filter(|flag| !is_about_warnings(flag));
-        // nvcc's host compiler fuses only where the processor can, and clang's CUDA mode would go further.
-        ["-ffp-contract=on"].into_iter().chain(self.options.shared.then_some("-fPIC")).chain(flags)
     }
 
     /// clang does not warn of the same things as nvcc and gcc, so no warning is ever made an error.
@@ -198,17 +195,6 @@ impl Toolchain {
         flags.extend(["-isystem".into(), self.toolkit.headers().into()]);
         flags
     }
-
-    pub(crate) fn compiler_macros(&self) -> impl Iterator<Item = &'static str> {
-        COMPILER_MACROS.split_whitespace()
-    }
-}
-
-fn is_about_warnings(flag: &str) -> bool {
-    flag.starts_with("-W")
-        || flag.starts_with("-pedantic")
-        || flag.starts_with("-fdiagnostics")
-        || flag == "-w"
 }
 
 /// Passes a flag with its value to the compiler proper, past clang's driver.

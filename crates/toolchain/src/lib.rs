@@ -20,6 +20,7 @@ mod dialect;
 mod edits;
 mod front_end;
 mod goals;
+mod host_flags;
 mod link;
 mod options;
 mod process;
@@ -27,6 +28,7 @@ mod toolkit;
 mod unit;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::{fs, io};
 
 use warploom_cache::{Cache, Scratch};
@@ -60,11 +62,21 @@ pub struct Toolchain {
     toolkit: Toolkit,
     clang: Clang,
     cache: Cache,
+    host_flags_for_clang: OnceLock<Vec<String>>,
+    wrapper_flags: OnceLock<Vec<String>>,
 }
 
 impl Toolchain {
     pub fn new(options: Options, toolkit: Toolkit) -> Result<Self> {
-        Ok(Self { options, toolkit, clang: Clang::find()?, cache: Cache::open()? })
+        let (clang, cache) = (Clang::find()?, Cache::open()?);
+        Ok(Self {
+            options,
+            toolkit,
+            clang,
+            cache,
+            host_flags_for_clang: OnceLock::new(),
+            wrapper_flags: OnceLock::new(),
+        })
     }
 
     fn scratch(&self) -> Result<Scratch> {

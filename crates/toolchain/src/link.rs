@@ -39,12 +39,15 @@ impl Toolchain {
 
     /// The linker with the user's inputs.
     pub(crate) fn link_command(&self, inputs: &[Input]) -> Command {
-        let mut command = self.chosen_host_compiler().map(Command::new).unwrap_or_else(|| {
-            let mut clang = self.clang.command();
-            clang.args(["--driver-mode=g++", "-w", "-Qunused-arguments"]);
-            clang
-        });
-        command.args(self.options.shared.then_some("-shared")).args(&self.options.host_flags);
+        let (mut command, flags) = match self.chosen_host_compiler() {
+            Some(compiler) => (Command::new(compiler), &self.options.host_flags[..]),
+            None => {
+                let mut clang = self.clang.command();
+                clang.args(["--driver-mode=g++", "-w", "-Qunused-arguments"]);
+                (clang, self.host_flags_for_clang())
+            }
+        };
+        command.args(self.options.shared.then_some("-shared")).args(flags);
         for folder in std::iter::once(&self.toolkit.libraries()).chain(&self.options.library_folders) {
             command.arg("-L").arg(folder);
         }

@@ -7,8 +7,8 @@ use std::process::Command;
 use warploom_fatbin::Kind;
 
 use crate::dependencies::{self, Files};
-use crate::device_code::DeviceCode;
-use crate::front_end::{Side, Translation, as_operand};
+use crate::device_code::{DeviceCode, demangled};
+use crate::front_end::{COMPILER_MACROS, Side, Translation, as_operand};
 use crate::options::Language;
 use crate::process::{both, on_path};
 use crate::{Error, Result, Toolchain, edits, write};
@@ -29,32 +29,34 @@ impl Toolchain {
     fn compile_cuda(&self, source: &Path, object: &Path, work: &Path) -> Result<Files> {
         let id = self.unit_id(source);
         let device_side = || -> Result<_> {
-            let mut device = self.translate(source, Side::Device, &id, work)?;
-            let container = device.ir.take().map(|ir| self.container(source, &ir, &id, work));
+            let device = self.translate(source, Side::Device, &id, work)?;
+            let container = device.ir.as_ref().map(|ir| self.container(source, ir, &id, work));
             Ok((device, container))
         };
         let (device, host) = both(device_side, || self.translate(source, Side::Host, &id, work));
         let ((device, container), host) = (device?, host?);
         let messages = merged(&[&device, &host]);
-        let (Some(container), Some(host_ir)) = (container, host.ir) else {
+        let (Some(container), Some(device_ir), Some(host_ir)) = (container, &device.ir, &host.ir) else {
             return Err(Error::Program(messages));
         };
         self.warn(&messages);
 
-        let relocatable = self.options.relocatable.then_some(id.as_str());
-        let host_ir = edits::host(&host_ir, &container?, relocatable);
+        let host_ir = match self.options.relocatable {
+            true => edits::host(host_ir, &container?, Some(&id)),
+            false => edits::host(&edits::define_on_host(host_ir, device_ir), &container?, None),
+        };
         self.keep(source, "host.ll", &host_ir)?;
         let edited = work.join("host.ll");
         write(&edited, host_ir)?;
         let mut command = self.clang.command();
-        command.args(["-c", "-w", "-Qunused-arguments"]).args(self.host_code_flags());
+        command.args(["-c", "-w", "-Qunused-arguments"]).args(self.host_flags_for_clang());
         self.run(command.arg(edited).arg("-o").arg(object))?;
         Ok(&device.files | &host.files)
     }
 
     /// The fat binary that the object embeds.
     fn container(&self, source: &Path, ir: &str, id: &str, work: &Path) -> Result<Vec<u8>> {
-        let ir = edits::device(ir);
+        let ir = self.edited_device_side(source, ir);
         if self.options.relocatable {
             let unit = [id.as_bytes(), &self.bitcode(&ir, work)?].concat();
             return Ok(warploom_fatbin::write(self.options.architecture(), &[(Kind::RELOCATABLE, &unit)]));
@@ -66,6 +68,21 @@ impl Toolchain {
         Ok(code.container(&[]))
     }
 
+    fn edited_device_side(&self, source: &Path, ir: &str) -> String {
+        let ir = edits::device(ir);
+        if self.options.relocatable {
+            return ir;
+        }
+        for variable in edits::extern_variables(&ir) {
+            self.warn(&format!(
+                "{}: warning: without `-rdc=true`, this file gets its own copy of the extern variable `{}`\n",
+                source.display(),
+                demangled(variable.name)
+            ));
+        }
+        edits::define_on_device(&ir)
+    }
+
     /// Compiles only the device side of `source`.
     pub(crate) fn compile_device_side(&self, source: &Path) -> Result<(DeviceCode, Files)> {
         let work = self.scratch()?;
@@ -73,7 +90,7 @@ impl Toolchain {
         let messages = merged(&[&device]);
         let Some(ir) = device.ir else { return Err(Error::Program(messages)) };
         self.warn(&messages);
-        Ok((self.finish(&edits::device(&ir), &work)?, device.files))
+        Ok((self.finish(&self.edited_device_side(source, &ir), &work)?, device.files))
     }
 
     /// Tells this translation unit's `static` names from those of the others in a program.
@@ -97,7 +114,7 @@ impl Toolchain {
         if language != Language::C {
             command.arg(format!("-std={}", self.options.standard.as_deref().unwrap_or("gnu++17")));
         }
-        command.args(self.compiler_macros()).args(self.preprocessor_flags());
+        command.args(COMPILER_MACROS.split_whitespace()).args(self.preprocessor_flags());
         command
             .args(self.options.shared.then_some("-fPIC"))
             .args(&self.options.host_flags)

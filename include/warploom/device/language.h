@@ -30,6 +30,7 @@
 #include "../math/library.h"
 
 // The headers that nvcc includes for every program, and that programs therefore forget.
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <new>

@@ -6,67 +6,6 @@ use super::lexer::Code;
 use super::{Fix, Sources};
 use crate::diagnostics::Diagnostic;
 
-const SPACES: [&str; 3] = ["__host__", "__device__", "__global__"];
-
-/// To nvcc, `__device__ int f();` and `int f() {}` are one function. To clang they are two, or a clash.
-/// Both get the joint execution space, to which a later declaration with no attribute adds nothing.
-pub fn joint_execution_space(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
-    let new = diagnostic.spelling(0)?;
-    let old = diagnostic.spelling(diagnostic.notes("previous declaration").next()?)?;
-    let ((new_code, new_name), (old_code, old_name)) = (sources.code_at(new)?, sources.code_at(old)?);
-    let text = diagnostic.text();
-    let (of_new, of_old) = text.split_once("cannot overload").or(text.split_once("old declaration"))?;
-    let says_host = new_code.find(new_code.statement_start(new_name)..new_name, &["__host__"]).is_some();
-    let inherits = !of_new.contains("__device__") && !of_new.contains("__global__") && !says_host;
-    let joint = SPACES.iter().filter(|space| of_old.contains(*space) || !inherits && of_new.contains(*space));
-    let joint: Vec<_> = joint.map(|space| space.trim_matches('_')).collect();
-    let joint = if joint.contains(&"global") { "global".into() } else { joint.join(", ") };
-    let fix = |file, code: Code, name| {
-        let edit = code.insert_before(qualified_start(code, name), format!(" __attribute__(({joint})) "));
-        Fix { file, anchor: code.start(name), edits: vec![edit] }
-    };
-    Some(vec![fix(new.file, new_code, new_name), fix(old.file, old_code, old_name)])
-}
-
-/// The first token of `a::B<T>::~B`, given its last.
-fn qualified_start(code: Code, name: usize) -> usize {
-    let mut start = name - usize::from(code.before(name) == "~");
-    while code.before(start) == "::" {
-        start -= 1;
-        let mut depth = 0;
-        while start > 0 && (depth > 0 || code.before(start) == ">") {
-            start -= 1;
-            depth += i32::from(code.at(start) == ">") - i32::from(code.at(start) == "<");
-        }
-        start -= usize::from(code.is_name(start.wrapping_sub(1)));
-    }
-    start
-}
-
-/// A `__host__ __device__` function may use host-only things so long as no kernel calls it. clang lets an
-/// `inline` function do that, so the function that started the chain of calls becomes one.
-pub fn unused_host_call(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
-    let place = diagnostic.0[diagnostic.notes("called by").last().unwrap_or(0)].place.as_ref()?;
-    let (code, index) = sources.code_at(place)?;
-    let head =
-        function_head(code, index).filter(|head| code.find(head.clone(), &["__global__"]).is_none())?;
-    let edit = code.insert_before(code.find(head.clone(), &SPACES).unwrap_or(head.start), "inline ");
-    Some(vec![Fix { file: place.file, anchor: edit.range.start, edits: vec![edit] }])
-}
-
-/// The tokens before the body of the outermost function around `index`.
-fn function_head(code: Code, index: usize) -> Option<Range<usize>> {
-    let head = |body: usize| {
-        let start = code.find(code.backward(body), &[";", "{", "}"]).map_or(0, |at| at + 1);
-        let start = start + if code.at(start + 1) == ":" { 2 } else { 0 };
-        let suffix = ["const", "volatile", "noexcept", "override", "final", "&"];
-        let last = (start..body).rfind(|&at| !code.is_any(at, &suffix))?;
-        let is_function = code.at(last) == ")" || code.find(start..body, &["->"]).is_some();
-        (code.at(body) == "{" && is_function).then_some(start..body)
-    };
-    std::iter::successors(code.opener(index), |&inner| code.opener(inner)).filter_map(head).last()
-}
-
 /// `extern __shared__ int a[5];` is an ordinary shared array to nvcc, so it loses its `extern`.
 pub fn sized_extern_shared(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
     let place = diagnostic.spelling(0)?;
@@ -120,6 +59,23 @@ pub fn initialised_variable_length_array(diagnostic: &Diagnostic, sources: &Sour
     }
     let edits = initialiser.map(|at| code.blank(at)).chain([code.insert_after(end, fill)]).collect();
     Some(vec![Fix { file: place.file, anchor: code.start(name), edits }])
+}
+
+/// `main` may lack its return type, or have parameters such as `char *argv`. Such a `main` is renamed, and
+/// a proper one calls it.
+pub fn loose_main(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
+    let place = diagnostic.spelling(0)?;
+    let (code, name) = sources.code_at(place).filter(|&(code, name)| code.at(name) == "main")?;
+    let end = code.next(code.next(name, &["{", ";"]).filter(|&body| code.at(body) == "{")?, &["}"])?;
+    let proper = " int main(int count, char **arguments, char **variables) { \
+                  return ((int (*)(int, char **, char **))__loose_main)(count, arguments, variables); }";
+    let renamed = if code.before(name) == "int" { "__loose_main" } else { "int __loose_main" };
+    let edits = vec![
+        code.replace(name, renamed),
+        code.insert_before(end, "return 0; "),
+        code.insert_after(end, proper),
+    ];
+    Some(vec![Fix { file: place.file, anchor: place.offset, edits }])
 }
 
 /// A statement such as `const int *a = f(), b[2];`, by the indices of its tokens.

@@ -1,11 +1,12 @@
 //! Closes the gap between what nvcc accepts and what clang does, by small edits to a copy of the source.
 //!
 //! There are two kinds of rule. Those in [`spelling`] need only tokens: they see the main file before clang
-//! does, and a header once clang has complained of it. Those in [`declarations`] and [`statements`] answer
-//! one of clang's messages. No edit adds or removes a line, so line tables and `__LINE__` stay true.
+//! does, and a header once clang has complained of it. Those in [`RULES`] each answer one of clang's
+//! messages. No edit adds or removes a line, so line tables and `__LINE__` stay true.
 
 mod advice;
 mod declarations;
+mod execution_spaces;
 mod lexer;
 mod source;
 mod spelling;
@@ -27,31 +28,43 @@ struct Fix {
     edits: Vec<Edit>,
 }
 
+type Fixes = fn(&Diagnostic, &Sources) -> Option<Vec<Fix>>;
+
 struct Rule {
     /// The rule sees the diagnostics whose first message contains one of these.
     answers: &'static [&'static str],
-    fixes: fn(&Diagnostic, &Sources) -> Option<Vec<Fix>>,
+    fixes: Fixes,
+    /// If the program is at fault all the same, the diagnostic stays as a warning that ends in these words.
+    consequence: Option<&'static str>,
 }
 
-const fn rule(
-    answers: &'static [&'static str],
-    fixes: fn(&Diagnostic, &Sources) -> Option<Vec<Fix>>,
-) -> Rule {
-    Rule { answers, fixes }
+const fn rule(answers: &'static [&'static str], fixes: Fixes) -> Rule {
+    Rule { answers, fixes, consequence: None }
 }
 
 const ANY: &[&str] = &[""];
 
 const RULES: &[Rule] = &[
-    rule(&["cannot overload __", "[-Wnvcc-compat]"], declarations::joint_execution_space),
-    rule(&["in __host__ __device__ function"], declarations::unused_host_call),
+    rule(&["cannot overload __", "[-Wnvcc-compat]"], execution_spaces::joint_execution_space),
+    rule(&["explicit instantiation", "template specialization"], execution_spaces::space_of_template),
+    rule(&["reference to __host__ function '~"], execution_spaces::space_of_destructor),
+    rule(&["not allowed on non-static local"], execution_spaces::space_on_parameter),
+    rule(&["no matching "], execution_spaces::unused_device_function),
+    Rule {
+        consequence: Some("the kernel will trap if it gets there"),
+        ..rule(&["reference to __host__ function"], execution_spaces::reachable_host_call)
+    },
+    rule(&["in __host__ __device__ function"], execution_spaces::unused_host_call),
     rule(&["cannot be 'extern'"], declarations::sized_extern_shared),
     rule(&["initialization is not supported for __shared__"], declarations::shared_with_constructor),
     rule(&["variable-sized object may not be initialized"], declarations::initialised_variable_length_array),
+    rule(&["parameter of 'main'", "a type specifier is required"], declarations::loose_main),
     rule(&["cannot jump from"], statements::jump_past_initialiser),
-    rule(&["ordered comparison between pointer and zero"], statements::pointer_against_zero),
-    rule(ANY, statements::built_in_as_value),
+    rule(&["comparison between pointer and"], statements::pointer_against_zero),
+    rule(&["from pointer to smaller type"], statements::pointer_to_small_integer),
+    rule(&["to follow '#pragma unroll'"], statements::misplaced_unroll_macro),
     rule(ANY, statements::misplaced_unroll),
+    rule(ANY, statements::built_in_as_value),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,13 +75,15 @@ pub struct Sources<'a> {
     files: Vec<Source>,
     may_fix: Box<dyn Fn(&Path) -> bool + 'a>,
     done: HashSet<(usize, FileId, usize)>,
+    /// What the user should know of the fixes, ready to print.
+    pub warnings: Vec<String>,
 }
 
 impl<'a> Sources<'a> {
     pub fn new(main: &Path, may_fix: impl Fn(&Path) -> bool + 'a) -> Result<Self> {
         let mut main = Source::new(main, read(main)?);
         main.fix_spelling();
-        Ok(Self { files: vec![main], may_fix: Box::new(may_fix), done: HashSet::new() })
+        Ok(Self { files: vec![main], may_fix: Box::new(may_fix), done: HashSet::new(), warnings: Vec::new() })
     }
 
     pub fn open(&mut self, path: &Path) -> Option<FileId> {
@@ -84,21 +99,37 @@ impl<'a> Sources<'a> {
 
     /// Applies every rule that has something new to offer, and says whether any had.
     pub fn answer(&mut self, diagnostics: &[Diagnostic]) -> bool {
-        let mut changed = false;
+        let mut offers = Vec::new();
         for diagnostic in diagnostics {
             // clang cannot read UTF-16, and merely opening such a file has us give it UTF-8.
             if let Some((_, rest)) = diagnostic.text().split_once("byte order mark detected in '") {
                 self.open(rest.rsplit_once('\'').map_or(rest, |(name, _)| name).as_ref());
             }
             for (number, rule) in RULES.iter().enumerate() {
-                let applies = rule.answers.iter().any(|words| diagnostic.text().contains(words));
-                for fix in applies.then(|| (rule.fixes)(diagnostic, self)).flatten().unwrap_or_default() {
-                    changed |= self.done.insert((number, fix.file, fix.anchor))
-                        && self.files[fix.file.0].apply(fix.edits);
+                if rule.answers.iter().any(|words| diagnostic.text().contains(words)) {
+                    offers.extend(
+                        (rule.fixes)(diagnostic, self)
+                            .into_iter()
+                            .flatten()
+                            .map(|fix| (diagnostic, number, fix)),
+                    );
                 }
             }
         }
+        let mut changed = false;
+        for (diagnostic, number, Fix { file, anchor, edits }) in offers {
+            if self.done.insert((number, file, anchor)) && self.files[file.0].apply(edits) {
+                changed = true;
+                let warning = RULES[number].consequence.map(|words| diagnostic.as_warning(words, self));
+                self.warnings.extend(warning);
+            }
+        }
         self.files.iter_mut().fold(changed, |changed, file| file.fix_spelling() | changed)
+    }
+
+    /// Whether an earlier round has made this fix.
+    fn has_made(&self, fix: &Fix) -> bool {
+        self.done.iter().any(|&(_, file, anchor)| (file, anchor) == (fix.file, fix.anchor))
     }
 
     /// The files that clang should not read as they are, each with the text to read in its place.

@@ -6,8 +6,13 @@ use super::source::Edit;
 /// Looks at one token, and gives the edits for the construct that starts there.
 type Rule = fn(Code, usize) -> Option<Vec<Edit>>;
 
-const RULES: [Rule; 4] =
-    [spaced_launch_brackets, single_percent_in_asm, device_and_shared, space_on_defaulted_member];
+const RULES: [Rule; 5] = [
+    spaced_launch_brackets,
+    braced_launch_shape,
+    single_percent_in_asm,
+    device_and_shared,
+    space_on_defaulted_member,
+];
 
 pub fn edits(code: Code) -> Vec<Edit> {
     code.indices()
@@ -18,13 +23,9 @@ pub fn edits(code: Code) -> Vec<Edit> {
 
 /// `k << <1, 2 >> > ()`, as formatters leave it, becomes `k <<< 1, 2 >>>  ()`.
 fn spaced_launch_brackets(code: Code, open: usize) -> Option<Vec<Edit>> {
-    if !code.reads(open, &["<", "<", "<"]) || code.before(open) == "operator" {
-        return None;
-    }
-    // A macro may hold the brackets without the arguments.
-    let closes = |&index: &usize| code.reads(index, &[">", ">", ">"]) && code.is_any(index + 3, &["(", ""]);
-    let close = code.forward(open).take_while(|&index| code.at(index) != ";").find(closes);
-    let spaced = [open].into_iter().chain(close).filter(|&first| code.end(first + 2) - code.start(first) > 3);
+    let spaced = [open, launch_closer(code, open)?]
+        .into_iter()
+        .filter(|&first| code.end(first + 2) - code.start(first) > 3);
     let join = |first| {
         [
             code.replace(first, code.at(first).repeat(3)),
@@ -33,6 +34,29 @@ fn spaced_launch_brackets(code: Code, open: usize) -> Option<Vec<Edit>> {
         ]
     };
     Some(spaced.flat_map(join).collect())
+}
+
+/// `k<<<{4, 2}, 32>>>()` becomes `k<<<dim3{4, 2}, 32>>>()`.
+fn braced_launch_shape(code: Code, open: usize) -> Option<Vec<Edit>> {
+    let close = launch_closer(code, open)?;
+    let is_braced = |&at: &usize| code.at(at) == "{" && (at == open + 3 || code.before(at) == ",");
+    Some(
+        code.forward(open)
+            .take_while(|&at| at < close)
+            .filter(is_braced)
+            .map(|at| code.insert_before(at, "dim3"))
+            .collect(),
+    )
+}
+
+/// Where the launch brackets that open at `open` close.
+fn launch_closer(code: Code, open: usize) -> Option<usize> {
+    if !code.reads(open, &["<", "<", "<"]) || code.before(open) == "operator" {
+        return None;
+    }
+    // A macro may hold the brackets without the arguments.
+    let closes = |&index: &usize| code.reads(index, &[">", ">", ">"]) && code.is_any(index + 3, &["(", ""]);
+    code.forward(open).take_while(|&index| code.at(index) != ";").find(closes)
 }
 
 /// In `asm` with operands, `%laneid` becomes `%%laneid`.

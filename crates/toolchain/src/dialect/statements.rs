@@ -53,6 +53,15 @@ pub fn misplaced_unroll(diagnostic: &Diagnostic, sources: &Sources) -> Option<Ve
         .then(|| vec![Fix { file: place.file, anchor: end, edits }])
 }
 
+/// The same goes for a macro that stands for that pragma.
+pub fn misplaced_unroll_macro(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
+    let place = diagnostic.spelling(0)?;
+    let (code, statement) = sources.code_at(place)?;
+    let name =
+        statement.checked_sub(1).filter(|&name| code.is_name(name) && !code.is_any(name, &["else", "do"]))?;
+    Some(vec![Fix { file: place.file, anchor: place.offset, edits: vec![code.blank(name)] }])
+}
+
 /// In device code nvcc lets a `case` or a `goto` jump past `int x = e;`. That becomes `int x; x = e;`, and
 /// what cannot be split so gets a block that ends at the label.
 pub fn jump_past_initialiser(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
@@ -95,13 +104,37 @@ fn enclose(code: Code, declaration: &Declaration) -> Option<Vec<Edit>> {
     Some(vec![code.insert_before(declaration.start, "{ "), code.insert_before(label, "} ")])
 }
 
-/// `pointer > 0` compares the pointer's address as a number.
+/// `pointer > 0` and `pointer == '\0'` compare the pointer's address as a number.
 pub fn pointer_against_zero(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
-    let place = diagnostic.spelling(0)?;
-    sources.code_at(place)?;
+    let place = diagnostic.spelling(0).filter(|place| !place.is_in_system_header)?;
     let (left_type, _) = diagnostic.text().rsplit_once(" and '")?;
-    let operand = place.ranges.get(if left_type.contains(['*', '[']) { 0 } else { 1 })?;
+    let (pointer, other) = match &place.ranges[..] {
+        [left, right] if left_type.contains(['*', '[']) => (left, right),
+        [left, right] => (right, left),
+        _ => return None,
+    };
+    let other = sources.original(place.file).1.get(other.clone())?;
+    let is_zero = diagnostic.text().contains("and zero") || other == b"false" || other == br"'\0'";
     let insert = |offset, text: &str| Edit { range: offset..offset, text: text.into() };
-    let edits = vec![insert(operand.start, "(unsigned long)("), insert(operand.end, ")")];
+    let edits = vec![insert(pointer.start, "(unsigned long)("), insert(pointer.end, ")")];
+    is_zero.then(|| vec![Fix { file: place.file, anchor: place.offset, edits }])
+}
+
+/// `(int)pointer` keeps the low bits of the address, as alignment tests in device code expect.
+pub fn pointer_to_small_integer(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
+    let place = diagnostic.spelling(0)?;
+    let (code, cast) = sources.code_at(place)?;
+    let edits = match code.at(cast) {
+        "(" => vec![code.insert_after(code.next(cast, &[")"])?, "(unsigned long)")],
+        word => {
+            let open = code.next(cast, &["("])?;
+            let mut edits = vec![
+                code.insert_after(open, "(unsigned long)("),
+                code.insert_before(code.next(open, &[")"])?, ")"),
+            ];
+            edits.extend((word == "reinterpret_cast").then(|| code.replace(cast, "static_cast")));
+            edits
+        }
+    };
     Some(vec![Fix { file: place.file, anchor: place.offset, edits }])
 }
