@@ -36,7 +36,7 @@
 /* On the host a managed variable is marked thread_local, which turns each use into a call. The
  * toolchain redirects that call to the variable's real storage, and drops the mark. */
 #if defined(__WL_CUDA) && !defined(__CUDA_ARCH__)
-#define __managed__ thread_local __attribute__((device, annotate("managed")))
+#define __managed__ thread_local __attribute__((device, section("managed")))
 #else
 #define __managed__ __WL_CUDA_ATTRIBUTE(device, annotate("managed"))
 #endif

@@ -6,10 +6,11 @@ use super::source::Edit;
 /// Looks at one token, and gives the edits for the construct that starts there.
 type Rule = fn(Code, usize) -> Option<Vec<Edit>>;
 
-const RULES: [Rule; 5] = [
+const RULES: &[Rule] = &[
     spaced_launch_brackets,
     braced_launch_shape,
     single_percent_in_asm,
+    asm_operands_without_comma,
     device_and_shared,
     space_on_defaulted_member,
 ];
@@ -61,10 +62,7 @@ fn launch_closer(code: Code, open: usize) -> Option<usize> {
 
 /// In `asm` with operands, `%laneid` becomes `%%laneid`.
 fn single_percent_in_asm(code: Code, keyword: usize) -> Option<Vec<Edit>> {
-    if !code.is_any(keyword, &["asm", "__asm", "__asm__"]) {
-        return None;
-    }
-    let open = code.find(keyword + 1..=keyword + 2, &["("])?;
+    let open = asm_opener(code, keyword)?;
     let strings =
         (open + 1..code.next(open + 1, &[":", "::"])?).filter(|&index| code.at(index).ends_with('"'));
     // `%w0` is an operand with a modifier, unless the text has registers of its own.
@@ -88,6 +86,18 @@ fn single_percent_in_asm(code: Code, keyword: usize) -> Option<Vec<Edit>> {
     Some(edits)
 }
 
+/// `"r"(a) "l"(b)` among the operands of `asm` gets its comma.
+fn asm_operands_without_comma(code: Code, keyword: usize) -> Option<Vec<Edit>> {
+    let operands = code.forward(code.next(asm_opener(code, keyword)? + 1, &[":", "::"])?);
+    let lacks_comma = |&at: &usize| code.before(at) == ")" && code.at(at).starts_with('"');
+    Some(operands.filter(lacks_comma).map(|at| code.insert_before(at, ",")).collect())
+}
+
+fn asm_opener(code: Code, keyword: usize) -> Option<usize> {
+    code.is_any(keyword, &["asm", "__asm", "__asm__"])
+        .then(|| code.find(keyword + 1..=keyword + 2, &["("]))?
+}
+
 /// `__device__ __shared__` loses its `__device__`.
 fn device_and_shared(code: Code, index: usize) -> Option<Vec<Edit>> {
     let is_redundant =
@@ -104,4 +114,53 @@ fn space_on_defaulted_member(code: Code, index: usize) -> Option<Vec<Edit>> {
     let end = code.next(index, &[";", "{"])?;
     let in_class = code.at(code.find(index..end, &["(", "::"])?) == "(";
     (in_class && code.reads(end - 2, &["=", "default", ";"])).then(|| vec![code.blank(index)])
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::dialect::source::Source;
+
+    fn fixed(text: &str) -> String {
+        let mut source = Source::new("a.cu".as_ref(), text.into());
+        source.fix_spelling();
+        String::from_utf8(source.fixed_text()).unwrap()
+    }
+
+    #[test]
+    fn each_rule_fixes_its_construct() {
+        for (before, after) in [
+            ("k << <1,\n(n >> 1) >> > (p);", "k <<< 1,\n(n >> 1) >>>  (p);"),
+            ("k<<<{f({1}), 2}, {3}>>>({4});", "k<<<dim3{f({1}), 2}, dim3{3}>>>({4});"),
+            (
+                r#"asm("mov %0, %laneid; %%tid %k0" : "=r"(x));"#,
+                r#"asm("mov %0, %%laneid; %%tid %k0" : "=r"(x));"#,
+            ),
+            (r#"asm volatile("st" :: "r"(a) "l"(b));"#, r#"asm volatile("st" :: "r"(a) ,"l"(b));"#),
+            ("__device__ __shared__ int a;", "           __shared__ int a;"),
+            ("struct T { __device__ T() = default; };", "struct T {            T() = default; };"),
+        ] {
+            assert_eq!(fixed(before), after);
+        }
+    }
+
+    #[test]
+    fn valid_code_and_text_that_is_not_code_are_left_alone() {
+        for text in [
+            "friend ostream &operator<< <T>(ostream &, A<B<C<T> > > (x));",
+            "// k << <1, 1 >> > ();\\\nk << <1, 1 >> > ();",
+            r#"puts("k << <1, 1 >> > ()"); puts(R"x(")" << <1, 1 >> > ())x");"#,
+            r#"asm("mov.u32 r, %laneid;");"#,
+            "__device__ T::T() = default; __host__ __device__ U() = default;",
+        ] {
+            assert_eq!(fixed(text), text);
+        }
+    }
+
+    #[test]
+    fn text_that_is_cut_anywhere_causes_no_panic() {
+        let text = r#"#define A(x) k << <{1}, 1'0 >> > (); asm("%a\"" : "r"(a) "l"(b)) __device__ T() = default; /**/ R"(x)""#;
+        for cut in 0..text.len() {
+            assert!(fixed(&text[..cut]).len() >= cut && fixed(&text[cut..]).len() >= text.len() - cut);
+        }
+    }
 }

@@ -62,7 +62,7 @@ pub fn misplaced_unroll_macro(diagnostic: &Diagnostic, sources: &Sources) -> Opt
     Some(vec![Fix { file: place.file, anchor: place.offset, edits: vec![code.blank(name)] }])
 }
 
-/// In device code nvcc lets a `case` or a `goto` jump past `int x = e;`. That becomes `int x; x = e;`, and
+/// In device code nvcc lets a `case` jump past `int x = e;`. That becomes `int x; x = e;`, and
 /// what cannot be split so gets a block that ends at the label.
 pub fn jump_past_initialiser(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
     let fix = |note| {

@@ -1,6 +1,7 @@
 //! `__managed__` variables, which clang does not have.
 //!
-//! Our header annotates them, and on the host also makes them `thread_local`, so that each use is a call.
+//! Our header annotates them on the device. On the host it gives them a section, which unlike an annotation
+//! shows on `extern` ones too, and makes them `thread_local`, so that each use is a call.
 //!
 //! ```text
 //! before:  %1 = call ptr @llvm.threadlocal.address.p0(ptr @total)
@@ -11,18 +12,20 @@ use std::collections::HashSet;
 
 use super::{edit_lines, globals, leading_name};
 
+const SECTION: &str = r#", section "managed""#;
 const THREAD_LOCAL_ADDRESS: &str = "@llvm.threadlocal.address.p0";
 const MANAGED_ADDRESS: &str = "@__warploomManagedAddress";
 
 /// Makes the host use each variable's real storage. The variable itself stays, as the name for it.
 pub fn redirect_uses(ir: &str) -> String {
-    let managed = managed_variables(ir);
+    let variables = ir.lines().filter(|line| line.starts_with('@') && line.contains(SECTION));
+    let managed: HashSet<_> = variables.map(leading_name).collect();
     if managed.is_empty() {
         return ir.to_owned();
     }
     let edited = edit_lines(ir, |line| match globals(line).collect::<Vec<_>>()[..] {
         [name, ..] if line.starts_with('@') && managed.contains(name) => {
-            Some(line.replacen(" thread_local", "", 1))
+            Some(line.replacen(" thread_local", "", 1).replace(SECTION, ""))
         }
         [THREAD_LOCAL_ADDRESS, name] if managed.contains(name) => {
             Some(line.replace(THREAD_LOCAL_ADDRESS, MANAGED_ADDRESS))
@@ -55,7 +58,7 @@ fn managed_variables(ir: &str) -> HashSet<&str> {
 mod tests {
     use super::*;
 
-    const IR: &str = r#"@total = internal thread_local global i32 undef
+    const IR: &str = r#"@total = internal thread_local global i32 undef, section "managed"
 @mine = thread_local global i32 0
 @.str = private constant [8 x i8] c"managed\00", section "llvm.metadata"
 @llvm.global.annotations = appending global [1 x { ptr, ptr }] [{ ptr, ptr } { ptr @total, ptr @.str }]

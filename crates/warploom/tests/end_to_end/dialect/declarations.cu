@@ -1,0 +1,29 @@
+// A loose main, initialised variable-length arrays, shared objects, and an extern variable with no definition.
+#include <cassert>
+
+#define WIDTH (n + 1)
+
+extern __constant__ int table[2];
+
+template <class T> struct Cell {
+    T value;
+    __device__ Cell() : value(0) {}
+};
+
+template <class T> __global__ void swap(T *out) {
+    static __shared__ Cell<T> one, grid[2][3];
+    grid[threadIdx.x][2].value = table[threadIdx.x];
+    if (threadIdx.x == 0) one.value = 100;
+    __syncthreads();
+    out[threadIdx.x] = grid[1 - threadIdx.x][2].value + one.value + sizeof grid / sizeof one;
+}
+
+main(unsigned count, char *arguments) {
+    int n = count + 1, zeros[n][n] = {{0}}, some[WIDTH] = {1, 2}, *out;
+    assert(zeros[1][1] == 0 && some[1] == 2 && some[2] == 0);
+    cudaMemcpyToSymbol(table, some, sizeof table);
+    cudaMallocManaged(&out, 2 * sizeof(int));
+    swap<<<1, 2>>>(out);
+    assert(cudaDeviceSynchronize() == cudaSuccess);
+    assert(out[0] == 108 && out[1] == 107);
+}

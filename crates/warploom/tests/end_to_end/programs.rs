@@ -1,0 +1,22 @@
+//! Programs that check their own results.
+
+use crate::{Finish, Project, sources_in};
+
+#[test]
+fn the_examples_are_right() {
+    let project = Project::new(&[]);
+    for (lesson, example) in sources_in("examples").iter().enumerate() {
+        let output = project.warploom("run -O2").arg(example).succeeds();
+        let expected = if lesson == 0 { "threads in a warp        32" } else { "The results are right." };
+        assert!(output.contains(expected), "{}:\n{output}", example.display());
+    }
+}
+
+/// These add to the conformance group `dialect`. nvcc accepts each, and each asserts what it computes.
+#[test]
+fn nvcc_s_dialect_keeps_its_meaning() {
+    let project = Project::new(&[]);
+    for program in sources_in("crates/warploom/tests/end_to_end/dialect") {
+        project.warploom("run --extended-lambda").arg(program).succeeds();
+    }
+}
