@@ -72,7 +72,15 @@ impl Code {
         let (globals, mut managed) = (self.program.globals(), self.managed.lock());
         let storage = |global: &lower::Global| {
             let kind = if global.managed { MemoryKind::ManagedVariable } else { MemoryKind::Internal };
-            let fresh = || Buffer::of_kind(&context.platform().memory, context.device(), kind, global.size, global.align.into());
+            let fresh = || {
+                Buffer::of_kind(
+                    &context.platform().memory,
+                    context.device(),
+                    kind,
+                    global.size,
+                    global.align.into(),
+                )
+            };
             managed.get(&global.name).and_then(Weak::upgrade).map_or_else(|| fresh().map(Arc::new), Ok)
         };
         let mut buffers = globals.iter().map(storage).collect::<Result<Vec<_>>>()?;

@@ -58,8 +58,13 @@ fn illegal_access(memory: &Memory, device: usize, arena: &Arena, address: u64) -
     if address < NEAR_NULL {
         format!("used a null pointer (address {address:#x})")
     } else if memory.is_device_address(address) {
-        let foreign = memory.find(address).map(|found| format!(", without access to device {}", found.holder.device));
-        format!("touched {}{}", Whereabouts(address, memory.try_find_nearest(address)), foreign.unwrap_or_default())
+        let foreign =
+            memory.find(address).map(|found| format!(", without access to device {}", found.holder.device));
+        format!(
+            "touched {}{}",
+            Whereabouts(address, memory.try_find_nearest(address)),
+            foreign.unwrap_or_default()
+        )
     } else if near(&arena.shared) {
         let byte = in_process.wrapping_sub(arena.shared.start as u64) as i64;
         format!("touched byte {byte} of shared memory, which its block does not have")

@@ -5,11 +5,12 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs;
+use std::fmt::Debug;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use std::{env, fs};
 
 use warploom_cache::Key;
 
@@ -18,6 +19,14 @@ use crate::{Result, Toolchain, cannot, read};
 pub type Files = BTreeSet<PathBuf>;
 
 impl Toolchain {
+    /// A cache key for what `recipe` makes with these tools, but for the contents of the files that it reads.
+    pub(crate) fn key(&self, kind: &str, recipe: impl Debug) -> Key {
+        let search_paths = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"].map(env::var_os);
+        Key::new(kind)
+            .with(self.clang.identity())
+            .with(format!("{recipe:?} {:?} {search_paths:?}", self.toolkit))
+    }
+
     /// The cached result of `step`, which writes the path that it is given and returns the files that it read.
     pub(crate) fn cached(&self, key: &Key, step: impl FnOnce(&Path) -> Result<Files>) -> Result<PathBuf> {
         if let Some(result) = self.look_up(key) {

@@ -8,8 +8,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use warploom_cache::Key;
-
 use crate::dependencies::{self, Files};
 use crate::diagnostics::{self, Diagnostic};
 use crate::dialect::Sources;
@@ -45,8 +43,10 @@ const CUDA_FLAGS: &str = "-x cuda -nocudainc -nocudalib --cuda-path=/nonexistent
     -fno-strict-aliasing -ftemplate-depth=2048 -gline-tables-only -Qunused-arguments -fno-crash-diagnostics \
     -Xclang -fno-cxx-modules";
 
-/// A store through a null pointer must fault, and not vanish.
-const DEVICE_FLAGS: &str = "--cuda-device-only -O3 -fno-delete-null-pointer-checks";
+/// A store through a null pointer must fault, and not vanish. Nor may a call vanish because an argument is
+/// uninitialised: lanes with nothing to give pass such values to shuffles.
+const DEVICE_FLAGS: &str =
+    "--cuda-device-only -O3 -fno-delete-null-pointer-checks -Xclang -no-enable-noundef-analysis";
 
 /// `-Wno-everything`, unlike `-w`, also admits what is an error by default, such as narrowing in braces.
 /// The warnings that come back are those that nearly always mean a bug. `nvcc-compat` is for a rule.
@@ -138,13 +138,6 @@ impl Toolchain {
             self.run(command.args(dependencies::list_flags(&list)).arg("-o").arg(prelude))?;
             dependencies::read_list(&list)
         })
-    }
-
-    /// A cache key for what `command` makes, but for the contents of the files that it reads.
-    pub(crate) fn key(&self, kind: &str, command: &Command) -> Key {
-        let search_paths =
-            ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"].map(std::env::var_os);
-        Key::new(kind).with(self.clang.identity()).with(format!("{command:?} {search_paths:?}"))
     }
 
     /// clang, with all the flags that a precompiled header must share with its users.

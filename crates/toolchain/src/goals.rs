@@ -60,22 +60,27 @@ impl Toolchain {
     /// Gives the linked program from the cache, compiling only the sources whose text or headers have changed.
     pub fn cached_program(&self) -> Result<PathBuf> {
         self.check_files()?;
-        let setting = format!("{:?} {:?}", env::current_dir().ok(), self.options.without_inputs());
-        let objects = each(&self.options.sources(), |_, &(source, language)| {
-            let key = self.key("object", &self.reader(source, language, Side::Host)).with(&setting);
-            self.cached(&key, |object| self.compile(source, language, object))
+        let options = &self.options;
+        let setting = (env::current_dir().ok(), options.without_inputs());
+        let objects = each(&options.sources(), |_, &(source, language)| {
+            self.cached(&self.key("object", (&setting, source)), |object| {
+                self.compile(source, language, object)
+            })
         })?;
         // An object's name is the hash of its contents.
         let inputs = self.inputs_with(objects);
-        let key = self.key("program", &self.link_command(&inputs)).with(&setting);
-        self.cached(&key, |program| {
-            self.link(&inputs, program)?;
-            Ok(self
-                .static_inputs(&self.options.inputs)
-                .into_iter()
-                .filter(|file| self.options.language_of(file).is_none())
-                .collect())
-        })
+        let program =
+            self.cached(&self.key("program", (&setting, &inputs, &options.library_folders)), |program| {
+                self.link(&inputs, program)?;
+                let files = self.static_inputs(&options.inputs).into_iter();
+                Ok(files.filter(|file| options.language_of(file).is_none()).collect())
+            })?;
+        if let Some(output) = &options.output {
+            // The old file may be running, and then cannot be written.
+            _ = output.is_file().then(|| fs::remove_file(output));
+            fs::copy(&program, output).map_err(cannot("write", output))?;
+        }
+        Ok(program)
     }
 
     fn check_files(&self) -> Result<()> {

@@ -38,7 +38,7 @@ impl Toolchain {
     }
 
     /// The linker with the user's inputs.
-    pub(crate) fn link_command(&self, inputs: &[Input]) -> Command {
+    fn link_command(&self, inputs: &[Input]) -> Command {
         let (mut command, flags) = match self.chosen_host_compiler() {
             Some(compiler) => (Command::new(compiler), &self.options.host_flags[..]),
             None => {

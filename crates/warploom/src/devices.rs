@@ -42,6 +42,8 @@ pub fn gpu_architecture(toolkit: &Toolkit) -> Option<u32> {
 /// The tool's output for one kind of device, or the reason why there is none.
 fn query(toolkit: &Toolkit, device: &str, arguments: &[&str]) -> std::result::Result<String, String> {
     let mut tool = Command::new(toolkit.root().join("libexec/devices"));
+    // These would select the CPU.
+    tool.env_remove("WARPLOOM_ENGINE").env_remove("WARPLOOM_MODEL");
     let output = tool.args(arguments).env(settings::DEVICE, device).output();
     let output = output.map_err(|error| format!("cannot run {}: {error}\n", tool.get_program().display()))?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();

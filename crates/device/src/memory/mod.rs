@@ -175,8 +175,14 @@ impl Memory {
         let addresses = space.addresses();
         let capacity = warploom_os::memory_size().min(addresses.end - addresses.start) / devices as u64;
         let (allocations, reservations, freed) = Default::default();
-        let books =
-            Books { heap: Heap::new(space), allocations, reservations, freed, used: vec![0; devices], last_id: 0 };
+        let books = Books {
+            heap: Heap::new(space),
+            allocations,
+            reservations,
+            freed,
+            used: vec![0; devices],
+            last_id: 0,
+        };
         Ok(Self {
             space,
             capacity: capacity / GRANULE * GRANULE,
@@ -312,10 +318,19 @@ impl Memory {
     /// books, and so may find none.
     pub(crate) fn try_find_nearest(&self, address: u64) -> Option<(Allocation, bool)> {
         let books = self.books.try_read()?;
-        let neighbours = books.allocations.range(..=address).next_back().into_iter().chain(books.allocations.range(address..).next());
-        let candidates = neighbours.map(|(_, (live, _))| (*live, true)).chain(books.freed.iter().map(|freed| (*freed, false)));
+        let neighbours = books
+            .allocations
+            .range(..=address)
+            .next_back()
+            .into_iter()
+            .chain(books.allocations.range(address..).next());
+        let candidates = neighbours
+            .map(|(_, (live, _))| (*live, true))
+            .chain(books.freed.iter().map(|freed| (*freed, false)));
         // Indices run past the end far more often than they go negative.
-        let distance = |range: Range<u64>| address.saturating_sub(range.end - 1) + 16 * range.start.saturating_sub(address);
+        let distance = |range: Range<u64>| {
+            address.saturating_sub(range.end - 1) + 16 * range.start.saturating_sub(address)
+        };
         candidates.min_by_key(|(allocation, _)| distance(allocation.range()))
     }
 

@@ -9,7 +9,10 @@ use crate::{COUNT, Finish, Project};
 
 #[track_caller]
 fn check(source: &str, expected: Expect) {
-    expected.assert_eq(&Project::new(&[("a.cu", source)]).warploom("run a.cu").fails());
+    let messages = Project::new(&[("a.cu", source)]).warploom("run a.cu").fails();
+    // What is underlined differs between versions of clang.
+    let lines = messages.lines().flat_map(|line| [line.trim_end_matches(['~', ' ']), "\n"]);
+    expected.assert_eq(&lines.collect::<String>());
 }
 
 #[test]
@@ -19,7 +22,7 @@ fn a_mistake_is_shown_once_at_its_line() {
         expect![[r#"
         a.cu:2:24: error: use of undeclared identifier 'missing'
             2 |     out[threadIdx.x] = missing + 1;
-              |                        ^~~~~~~
+              |                        ^
     "#]],
     );
 }
@@ -32,10 +35,10 @@ fn a_line_that_was_fixed_is_shown_as_the_user_wrote_it() {
         expect![[r#"
         a.cu:2:21: error: use of undeclared identifier 'missing'
             2 |     if (p > 0) *p = missing;
-              |                     ^~~~~~~
+              |                     ^
         a.cu:4:36: error: use of undeclared identifier 'absent'
             4 | int main() { k << <{1, 2}, 1 >> > (absent); }
-              |                                    ^~~~~~
+              |                                    ^
     "#]],
     );
 }
@@ -47,13 +50,13 @@ fn what_nvcc_refuses_stays_refused() {
         expect![[r#"
             a.cu:2:34: error: no matching function for call to 'host'
                 2 | __device__ int device() { return host(); }
-                  |                                  ^~~~
+                  |                                  ^
             a.cu:1:5: note: candidate function not viable: call to __host__ function from __device__ function
                 1 | int host();
                   |     ^
             a.cu:3:38: error: initialization is not supported for __shared__ variables
                 3 | __global__ void k() { __shared__ int x = 0; }
-                  |                                      ^   ~
+                  |                                      ^
         "#]],
     );
 }
