@@ -154,7 +154,7 @@ impl Toolchain {
         command.arg(format!("-std={}", options.standard.as_deref().unwrap_or("gnu++17")));
         // The macro renames the headers' `cudaLaunchKernel`, and this flag the one that `<<<…>>>` calls.
         if options.macros.iter().any(|flag| flag.starts_with("-DCUDA_API_PER_THREAD_DEFAULT_STREAM")) {
-            command.arg("-fgpu-default-stream=per-thread");
+            command.args(["-Xclang", "-fgpu-default-stream=per-thread"]);
         }
         if options.relocatable {
             command.args(["-fgpu-rdc", "-D__CUDACC_RDC__"]);
