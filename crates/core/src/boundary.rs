@@ -48,9 +48,12 @@ fn failed(api: Api, name: &str, error: Error) -> CUresult {
     if api == Api::Runtime {
         warploom_runtime::record_error(&error);
     }
+    let code = if api == Api::Runtime { error.runtime_code().name() } else { error.code().name() };
+    let code = code.unwrap_or_default().to_string_lossy();
+    if let Some(observer) = warploom_device::observer() {
+        observer.call_failed(name, &code, &error);
+    }
     if *LOG_ERRORS && error.code() != CUDA_ERROR_NOT_READY {
-        let code = if api == Api::Runtime { error.runtime_code().name() } else { error.code().name() };
-        let code = code.unwrap_or_default().to_string_lossy();
         let place = os::caller().map(|caller| format!(" at {caller}")).unwrap_or_default();
         let separator = if error.reason().is_empty() { "" } else { ": " };
         say(&format!("{name}{place} gives {code}{separator}{}", error.reason()));

@@ -15,3 +15,4 @@ mod exports;
 mod fit;
 #[allow(unsafe_code)]
 mod nvidia;
+mod tools;

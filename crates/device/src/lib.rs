@@ -33,9 +33,10 @@ pub use memory::{
 };
 pub use model::{ImageLimits, Model, Resources};
 pub use module::{Code, Module};
-pub use observer::{Observer, set_observer};
+pub use observer::{Blocks, LaunchObserver, Observer, observer, set_observer};
 pub use operation::{HostFunction, Operation, Work};
 pub use platform::Platform;
+pub use report::demangled;
 pub use scheduler::in_host_function;
 pub use stream::{Mark, Stream, StreamKind, Timestamp};
 pub use transfer::{Copy, Extent, Fill, Pitch, Span, Watch};

@@ -37,7 +37,23 @@ pub enum Work {
     Watch(Watch),
 }
 
+impl Operation {
+    /// Whether it may wait for the host, or for an operation that is given later.
+    pub(crate) fn is_open_ended(&self) -> bool {
+        match self {
+            Self::Work(Work::Watch(_)) | Self::Host(_) => true,
+            Self::Work(work) => work.may_poll(),
+            _ => false,
+        }
+    }
+}
+
 impl Work {
+    /// Whether its observer wants its units one at a time.
+    pub(crate) fn is_serial(&self) -> bool {
+        matches!(self, Self::Kernel(run) if run.observer().is_some_and(|observer| observer.in_block_order()))
+    }
+
     pub(crate) fn units(&self) -> u64 {
         match self {
             Self::Kernel(run) => run.launch().shape().blocks(),

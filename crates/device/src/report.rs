@@ -18,7 +18,7 @@ const NEAR_NULL: u64 = 1 << 24;
 const NEARBY: u64 = 64 << 20;
 
 /// A kernel's name as its source spells it, without the parameters.
-pub(crate) fn demangled(name: &str) -> String {
+pub fn demangled(name: &str) -> String {
     let options = DemangleOptions::new().no_params().no_return_type();
     let symbol = Symbol::new(name).ok().filter(|_| name.starts_with("_Z"));
     symbol.and_then(|symbol| symbol.demangle(&options).ok()).unwrap_or_else(|| name.to_owned())
@@ -98,6 +98,9 @@ pub(crate) fn host_fault(address: usize) {
     let address = address as u64;
     let Some(memory) = Platform::started().map(|platform| &platform.memory) else { return };
     if memory.is_device_address(address) {
+        if let Some(observer) = crate::observer() {
+            observer.host_faulted(address);
+        }
         let mut text = std::io::Cursor::new([0; 400]);
         _ = writeln!(
             text,

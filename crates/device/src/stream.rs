@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::observer::observe;
+use crate::observer::{keep_in_step, observe, observer};
 use crate::operation::{Operation, Work};
 use crate::scheduler::{Tasks, scheduler};
 use crate::sync::{Padded, RwLock};
@@ -96,7 +96,11 @@ impl Stream {
 
     /// Appends an operation.
     pub fn submit(self: &Arc<Self>, operation: Operation) {
+        let open_ended = observer().map(|_| operation.is_open_ended());
         let position = scheduler().submit(self, operation);
+        if let Some(open_ended) = open_ended {
+            keep_in_step(Mark { stream: self.clone(), position }, open_ended);
+        }
         if position > DEPTH && !self.has_reached(position - DEPTH) {
             scheduler().wait(self, position - DEPTH / 2);
         }

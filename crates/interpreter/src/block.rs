@@ -108,7 +108,10 @@ fn run_block(machine: &mut Machine, warps: &mut [Warp]) -> Result<(), Fault> {
         busy_rounds += u32::from(polling);
         if polling && (!machine.wrote || busy_rounds == BUSY_ROUNDS) {
             busy_rounds = 0;
-            launch.host.pause()?;
+            machine.observer.as_mut().map_or(Ok(()), |observer| observer.pausing())?;
+            let paused = launch.host.pause();
+            machine.observer.iter_mut().for_each(|observer| observer.resumed());
+            paused?;
         }
     }
     match each_bit(live).next() {

@@ -1,7 +1,7 @@
 //! How a tool watches a block run. A launch that nobody watches has no steps for it at all.
 
 use warploom_engine::{Dim3, FaultKind};
-use warploom_ir::{BasicBlock, BasicBlockData, FunctionId, Inst, Kernel};
+use warploom_ir::{BasicBlock, BasicBlockData, FunctionId, Inst, Kernel, Service};
 
 use crate::program::Source;
 use crate::registers::Registers;
@@ -22,6 +22,17 @@ pub trait Observer {
 
     /// These lanes go through a shuffle, ballot or warp sync together, perhaps not at the same one.
     fn meeting(&mut self, _warp: u32, _lanes: u32) {}
+
+    /// The device has served one lane.
+    fn served(&mut self, _service: Service, _args: &[u64], _results: &[u64]) {}
+
+    /// The block can get no further by itself, and will let others run. An error fails the launch.
+    fn pausing(&mut self) -> Result<(), FaultKind> {
+        Ok(())
+    }
+
+    /// The pause is over.
+    fn resumed(&mut self) {}
 }
 
 /// Some lanes of a warp, just before an instruction or a terminator.
@@ -50,6 +61,11 @@ impl<'a> Event<'a> {
     pub fn basic_block(&self) -> (BasicBlock, &'a BasicBlockData) {
         let block = self.source.site.block;
         (block, &self.kernel.functions[self.function()].blocks[block])
+    }
+
+    /// The instruction's place in its basic block, which the terminator's follows.
+    pub fn index(&self) -> usize {
+        self.source.site.index
     }
 
     /// `None` at the basic block's terminator.

@@ -6,6 +6,8 @@ mod cc;
 mod devices;
 mod run;
 mod settings;
+#[allow(dead_code)]
+mod tool;
 mod toolkit;
 
 use std::env;

@@ -13,12 +13,17 @@ use crate::settings::{self, Settings};
 use crate::{Result, devices, help, print, toolkit};
 
 pub fn main(arguments: &[String]) -> Result {
+    command(arguments)?.map_or(Ok(()), become_program)
+}
+
+/// What `TARGET... [flags] [-- ARGS]` asks to run, or `None` if it asked for help and has had it.
+pub fn command(arguments: &[String]) -> Result<Option<Command>> {
     let mut parts = arguments.splitn(2, |argument| argument == "--");
     let (settings, flags) = Settings::extract(parts.next().unwrap_or_default())?;
     let options = Options::parse(&flags)?;
     match options.goal {
         Goal::Link | Goal::Run => {}
-        Goal::Help => return print(&help()),
+        Goal::Help => return print(&help()).map(|()| None),
         _ => {
             return Err(Error::Usage(
                 "`run` only builds whole programs; `warploom cc` makes other outputs".into(),
@@ -27,7 +32,7 @@ pub fn main(arguments: &[String]) -> Result {
     }
     let mut program = program(options, &settings)?;
     program.args(parts.next().unwrap_or_default());
-    become_program(program)
+    Ok(Some(program))
 }
 
 /// The command that starts the target, which is built first if it is source.

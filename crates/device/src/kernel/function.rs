@@ -64,6 +64,11 @@ impl Function {
         &self.tiers.kernel
     }
 
+    /// Its code, to keep.
+    pub fn shared_kernel(&self) -> &Arc<Kernel> {
+        &self.tiers.kernel
+    }
+
     /// Its module.
     pub fn module(&self) -> &Arc<Module> {
         &self.module

@@ -13,6 +13,7 @@ use super::host::{Host, Leavings};
 use super::tiers::Variant;
 use crate::error::Result;
 use crate::memory::Buffer;
+use crate::observer::{Blocks, LaunchObserver, observer};
 use crate::operation::Operation;
 use crate::report;
 use crate::scheduler::Turn;
@@ -26,6 +27,7 @@ pub struct Run {
     pub(super) setting: Setting,
     variant: Arc<Variant>,
     interpreted_blocks: AtomicU64,
+    observer: Option<Box<dyn LaunchObserver>>,
 }
 
 /// All of a run that does not depend on its engine.
@@ -79,7 +81,12 @@ impl Run {
         let variant =
             setting.launch.function().tiers.choose(&setting.for_engine(&host), &platform.settings, timed)?;
         drop(host);
-        Ok(Self { setting, variant, interpreted_blocks: AtomicU64::new(0) })
+        let observer = observer().and_then(|observer| observer.watch(&setting.launch));
+        Ok(Self { setting, variant, interpreted_blocks: AtomicU64::new(0), observer })
+    }
+
+    pub(crate) fn observer(&self) -> Option<&dyn LaunchObserver> {
+        self.observer.as_deref()
     }
 
     /// What it runs.
@@ -90,7 +97,12 @@ impl Run {
     /// Runs blocks for as long as `turn` has any. A failure becomes the context's.
     pub(crate) fn run(&self, turn: &mut Turn) {
         let host = Host::new(&self.setting, Some(turn));
-        let work = |arenas: &mut Arenas| warploom_os::with_standard_floats(|| self.run_tasks(&host, arenas));
+        let work = |arenas: &mut Arenas| {
+            warploom_os::with_standard_floats(|| match self.observer() {
+                Some(observer) => self.run_observed(&host, arenas, observer),
+                None => self.run_tasks(&host, arenas),
+            })
+        };
         if let Err(error) = Arenas::lend(work).and_then(|outcome| outcome) {
             self.launch().function().context().fail(error);
         }
@@ -117,6 +129,22 @@ impl Run {
                 Err(fault) => return self.fail(&fault, &arena),
             }
         }
+    }
+
+    fn run_observed(&self, host: &Host, arenas: &mut Arenas, observer: &dyn LaunchObserver) -> Result<()> {
+        let (launch, setting) = (self.launch(), &self.setting.for_engine(host));
+        let (function, interpreter) = (launch.function(), &launch.function().tiers.interpreter);
+        let shared = (function.static_shared_bytes() + launch.shape().dynamic_shared) as usize;
+        while let Some(range) = host.next_task(if launch.may_poll() { 1 } else { u64::MAX }) {
+            let arena = &arenas.for_block(shared, engine::Engine::local_bytes(interpreter, setting))?;
+            if let Err(fault) = observer.run(Blocks { launch, setting, arena, interpreter, range }) {
+                if observer.explains_faults() {
+                    function.context().fail_quietly(report::kernel_fault(function, &fault, arena));
+                }
+                return self.fail(&fault, arena);
+            }
+        }
+        Ok(())
     }
 
     /// Takes the blocks that were just interpreted as a sample of the rest. Returns a size for the next task.
@@ -148,7 +176,10 @@ impl Run {
 
     /// Hands over what the kernel printed, and returns the kernels that it launched.
     pub(crate) fn finish(self) -> Vec<Operation> {
+        if let Some(observer) = self.observer {
+            observer.finish();
+        }
         let leavings = self.setting.leavings.lock().take();
-        leavings.map_or_else(Vec::new, |leavings| leavings.hand_over(self.launch().function().context()))
+        leavings.map_or_else(Vec::new, |leavings| leavings.hand_over(self.setting.launch.function().context()))
     }
 }

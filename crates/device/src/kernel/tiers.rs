@@ -35,7 +35,7 @@ pub(crate) struct Tiers {
     pub(super) polls: bool,
     /// Blocks can tell each other anything at all.
     pub(super) communicates: bool,
-    interpreter: Interpreter,
+    pub(super) interpreter: Interpreter,
     compiler: Compiler,
     cost_to_compile: u64,
     variants: RwLock<Vec<Arc<Variant>>>,

@@ -33,6 +33,13 @@ use crate::observer::observe;
 use crate::sync::RwLock;
 
 const FREED_REMEMBERED: usize = 64;
+const QUARANTINE_BYTES: u64 = 256 << 20;
+
+/// The bytes to leave unused after an allocation.
+fn guard_zone(size: u64) -> u64 {
+    let wanted = crate::observer().is_some_and(|observer| observer.wants_guard_zones());
+    if wanted { size.clamp(4 << 10, 1 << 20) } else { 0 }
+}
 
 /// What an allocation is for, which decides who may touch it and which call frees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,6 +135,8 @@ struct Books {
     reservations: BTreeMap<u64, (u64, Range<u64>)>,
     /// The latest allocations to lose their pages, to explain faults with.
     freed: VecDeque<Allocation>,
+    quarantine: VecDeque<(Allocation, Place)>,
+    quarantined_bytes: u64,
     used: Vec<u64>,
     last_id: u64,
 }
@@ -153,11 +162,27 @@ impl Books {
         allocation
     }
 
+    /// Gives a place back to the heap, after a time in quarantine if the observer asks for that.
+    fn release(&mut self, allocation: Allocation, place: Place) {
+        let bytes = |allocation: &Allocation| allocation.size + guard_zone(allocation.size);
+        if guard_zone(allocation.size) == 0 {
+            return self.heap.free(allocation.owner(), place);
+        }
+        self.quarantined_bytes += bytes(&allocation);
+        self.quarantine.push_back((allocation, place));
+        while self.quarantined_bytes > QUARANTINE_BYTES
+            && let Some((oldest, place)) = self.quarantine.pop_front()
+        {
+            self.quarantined_bytes -= bytes(&oldest);
+            self.heap.free(oldest.owner(), place);
+        }
+    }
+
     fn remove(&mut self, address: u64) {
         let Some((allocation, place)) = self.allocations.remove(&address) else { return };
         observe(|observer| observer.freed(&allocation));
         if let Some(place) = place {
-            self.heap.free(allocation.owner(), place);
+            self.release(allocation, place);
             if self.heap.region(address).is_none() {
                 self.freed.truncate(FREED_REMEMBERED);
                 self.freed.push_front(allocation);
@@ -179,7 +204,7 @@ impl Memory {
             heap: Heap::new(space),
             allocations,
             reservations,
-            freed,
+            freed, quarantine: VecDeque::new(), quarantined_bytes: 0,
             used: vec![0; devices],
             last_id: 0,
         };
@@ -227,7 +252,7 @@ impl Memory {
                 CUDA_ERROR_OUT_OF_MEMORY.because(format!("{size} bytes were asked for, and {left} are left"))
             );
         }
-        let place = books.heap.place(allocation.owner(), size)?;
+        let place = books.heap.place(allocation.owner(), size + guard_zone(size))?;
         if !shared {
             books.used[holder.device] += size.next_multiple_of(ALIGNMENT);
         }

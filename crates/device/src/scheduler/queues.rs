@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 
 use super::clock::Clock;
 use crate::observer::observe;
-use crate::operation::{HostFunction, Operation};
+use crate::operation::{HostFunction, Operation, Work};
 use crate::stream::{Mark, Stream, StreamKind};
 
 /// Work that threads of the pool can join.
@@ -118,7 +118,12 @@ impl Queues {
     fn append(&mut self, stream: &Arc<Stream>, operation: Operation) -> u64 {
         let position = stream.submitted() + 1;
         stream.submitted.store(position, Release);
-        observe(|observer| observer.submitted(stream, position, &operation));
+        observe(|observer| {
+            observer.submitted(stream, position, &operation);
+            if let Operation::Work(Work::Kernel(run)) = &operation {
+                run.observer().inspect(|observer| observer.queued(stream, position));
+            }
+        });
         if let Operation::Wait(mark) = &operation {
             stream.last_followed.0.store(mark.stream.id(), Relaxed);
             stream.last_followed.1.store(mark.position, Relaxed);
@@ -166,7 +171,11 @@ impl Queues {
                 }
                 Operation::Work(work) => {
                     let units = work.units();
-                    let width = units.clamp(1, self.cores as u64) as usize;
+                    let width = if work.is_serial() { 1 } else { units.clamp(1, self.cores as u64) as usize };
+                    if let Work::Copy(_) | Work::Fill(_) = work {
+                        let position = || active.stream.completed.0.load(Relaxed) + 1;
+                        observe(|observer| observer.transferring(&active.stream, position(), &work));
+                    }
                     let parts = if work.may_poll() { 1 } else { width };
                     active.stream.tasks.reset(units, parts);
                     *active.stream.running.write() = Some(work);

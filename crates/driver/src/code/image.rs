@@ -65,7 +65,9 @@ impl Image {
                 fatbin::Error::NoPtx => machine_code(),
                 _ => CUDA_ERROR_INVALID_IMAGE.because(error.to_string()).aloud(),
             })?;
-            return Ok(Self { ptx: String::from_utf8_lossy(&ptx).into_owned(), packed: true });
+            let ptx = String::from_utf8_lossy(&ptx).into_owned();
+            let other = warploom_device::observer().and_then(|observer| observer.substitute(bytes, &ptx));
+            return Ok(Self { ptx: other.unwrap_or(ptx), packed: true });
         }
         let ptx =
             String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default()).into_owned();

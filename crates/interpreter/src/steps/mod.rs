@@ -115,6 +115,9 @@ fn serve(machine: &mut Machine, step: &Step) -> Outcome {
             let caller = Caller { block: machine.block, thread, arena: machine.windows.arena() };
             let host = machine.windows.launch().host;
             host.serve(*service, &caller, &given[..args.len()], &mut answers[..results.len()])?;
+            if let Some(observer) = &mut machine.observer {
+                observer.served(*service, &given[..args.len()], &answers[..results.len()]);
+            }
         }
         results.iter().zip(answers).for_each(|(&result, bits)| machine.registers.set(result, lane, bits));
     }

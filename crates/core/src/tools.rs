@@ -1,0 +1,27 @@
+//! Attaches a tool to the CPU device. The command names it in `WARPLOOM_TOOL`, and reads what each process leaves
+//! in the folder `WARPLOOM_TOOL_OUTPUT`.
+
+use std::path::{Path, PathBuf};
+
+use warploom_api::*;
+use warploom_device::{Observer, observer, set_observer};
+
+/// Makes a tool that writes its results to the given file.
+type Start = fn(&Path) -> &'static dyn Observer;
+
+const TOOLS: &[(&str, Start)] = &[];
+
+pub fn attach(name: &str) -> Result<()> {
+    let invalid = |why: String| CUDA_ERROR_INVALID_VALUE.because(why);
+    let tool = TOOLS.iter().find(|(known, _)| *known == name);
+    let (_, start) = tool.ok_or_else(|| invalid(format!("WARPLOOM_TOOL is `{name}`, which is no tool")))?;
+    let folder = std::env::var_os("WARPLOOM_TOOL_OUTPUT").map(PathBuf::from);
+    let folder = folder.ok_or_else(|| invalid(format!("WARPLOOM_TOOL is for `warploom {name}` to set")))?;
+    set_observer(start(&folder.join(format!("{:010}", std::process::id()))));
+    warploom_os::at_exit(exit);
+    Ok(())
+}
+
+extern "C" fn exit() {
+    _ = std::panic::catch_unwind(|| observer().inspect(|observer| observer.exit()).is_some());
+}

@@ -1,0 +1,79 @@
+//! Runs a program with a tool attached to its CPU device, and collects what the tool wrote.
+
+use std::fs;
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
+
+use warploom_cache::Cache;
+use warploom_toolchain::Error;
+
+use crate::{Result, run};
+
+/// A finished run.
+pub struct Outcome {
+    pub status: ExitStatus,
+    /// What the tool wrote in each process that used CUDA.
+    pub outputs: Vec<String>,
+}
+
+/// The values of a verb's own flags, each of which names a file.
+pub struct Files(Vec<(&'static str, PathBuf)>);
+
+impl Files {
+    /// Takes `flags` out of `arguments`, and gives the rest.
+    pub fn extract(arguments: &[String], flags: &[&'static str]) -> Result<(Self, Vec<String>)> {
+        let (mut files, mut rest) = (Vec::new(), Vec::new());
+        let mut arguments = arguments.iter().map(String::as_str);
+        while let Some(argument) = arguments.next() {
+            let (name, attached) = argument.split_once('=').map_or((argument, None), |(a, b)| (a, Some(b)));
+            if let Some(&flag) = flags.iter().find(|&&flag| flag == name) {
+                let file = attached.or_else(|| arguments.next()).filter(|file| !["", "--"].contains(file));
+                files.push((flag, file.ok_or_else(|| Error::Usage(format!("`{flag}` takes a file")))?.into()));
+            } else {
+                rest.push(argument.to_owned());
+                if argument == "--" {
+                    rest.extend(arguments.by_ref().map(str::to_owned));
+                }
+            }
+        }
+        Ok((Self(files), rest))
+    }
+
+    pub fn of(&self, flag: &str) -> impl Iterator<Item = &Path> {
+        self.0.iter().filter(move |(name, _)| *name == flag).map(|(_, file)| file.as_path())
+    }
+
+    /// Writes `text` to each file that `flag` names.
+    pub fn write(&self, flag: &str, text: impl Fn() -> String) -> Result {
+        self.of(flag).try_for_each(|path| fs::write(path, text()).map_err(cannot("write", path)))
+    }
+}
+
+pub fn cannot(verb: &'static str, path: &Path) -> impl FnOnce(std::io::Error) -> Error {
+    move |source| Error::File { verb, path: path.to_owned(), source }
+}
+
+/// Takes the arguments of `run`. Gives `None` if they asked for help.
+pub fn run(tool: &str, arguments: &[String]) -> Result<Option<Outcome>> {
+    let Some(mut program) = run::command(&[&["--device=cpu".to_owned()], arguments].concat())? else {
+        return Ok(None);
+    };
+    if program.get_envs().any(|(_, value)| value.is_some_and(|value| value == "gpu" || value == "compiled")) {
+        return Err(Error::Usage(format!("`{tool}` watches the interpreter, so it runs only there")));
+    }
+    let folder = Cache::open()?.scratch()?;
+    program.env("WARPLOOM_TOOL", tool).env("WARPLOOM_TOOL_OUTPUT", folder.as_os_str());
+    let status = program.env("WARPLOOM_ENGINE", "interpreter").status();
+    let status = status.map_err(cannot("run", program.get_program().as_ref()))?;
+    let entries = fs::read_dir(&*folder).map_err(cannot("read", &folder))?;
+    let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    files.sort();
+    let read = |file: &PathBuf| fs::read_to_string(file).map_err(cannot("read", file));
+    Ok(Some(Outcome { status, outputs: files.iter().map(read).collect::<Result<_>>()? }))
+}
+
+/// Ends this process as a shell would report the program's end.
+pub fn exit(status: ExitStatus) -> ! {
+    std::process::exit(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0)))
+}
