@@ -23,6 +23,7 @@ pub struct Assumptions {
     zeros: u8,
     huge_allocations: bool,
     streaming: bool,
+    stack_size: u32,
 }
 
 pub fn possible_pointers(kernel: &Kernel) -> u64 {
@@ -45,7 +46,14 @@ impl Assumptions {
             launch.grid.iter().chain(&launch.block).fold(1u64, |all, &each| all.saturating_mul(each.into()));
         let bytes = pointers.filter_map(|(_, word)| Some(launch.host.mapped(word)?.end - word));
         let streaming = threads >= MANY_THREADS && bytes.sum::<u64>() > (2 * *CACHE_SIZE).min(64 << 20);
-        Self { block: launch.block, aligned, zeros, huge_allocations: launch.huge_allocations, streaming }
+        Self {
+            block: launch.block,
+            aligned,
+            zeros,
+            huge_allocations: launch.huge_allocations,
+            streaming,
+            stack_size: launch.stack_size,
+        }
     }
 
     pub(crate) fn specialisation(self) -> Specialisation {
@@ -56,6 +64,7 @@ impl Assumptions {
                 .collect(),
             huge_allocations: self.huge_allocations,
             streaming: self.streaming,
+            stack_size: self.stack_size,
         }
     }
 }

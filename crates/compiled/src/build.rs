@@ -29,6 +29,9 @@ const FLAGS: &[&str] = &[
     "-shared",
     "-nostdlib",
     "-Wno-override-module",
+    // Its scheduler pulls apart the registers that were put side by side, and is slow on long blocks.
+    "-mllvm",
+    "-enable-misched=false",
 ];
 
 /// What a processor without fused multiply-add or half conversions calls.

@@ -26,8 +26,8 @@ const ISAS: &[Isa] = {
         Isa {
             name: "avx2",
             target: Target { lanes: 8, registers: 16, wide_masks: true },
-            // Skylake's tuning has LLVM use the gather instructions, which keeps the code small.
-            flags: &["-march=x86-64-v3", "-mtune=skylake"],
+
+            flags: &["-march=x86-64-v3"],
             is_present: || {
                 has!("avx2") && has!("fma") && has!("f16c") && has!("bmi2") && has!("lzcnt") && has!("movbe")
             },

@@ -341,6 +341,8 @@ pub enum Service {
     AssertFailed,
     /// `() -> ()`. Fails the launch.
     Trap,
+    /// `() -> ()`. Fails the launch. Only an engine that keeps its own stack asks for it.
+    StackOverflow,
     /// `(nanoseconds: b32) -> ()`: lets others run.
     Sleep,
     /// `() -> b64`: cycles of the device's clock.

@@ -35,6 +35,9 @@ impl Toolchain {
             (true, "-enable-memcpyopt-without-libcalls"),
             // There is no library to convert between `__int128` and floating point.
             (true, "-expand-fp-convert-bits=64"),
+            // A GPU's driver unrolls loops itself, and on a CPU the remainders only add divergence.
+            (true, "-unroll-runtime=false"),
+            (true, "-unroll-allow-partial=false"),
             (floats.approximate_division, "-nvptx-prec-divf32=0"),
             (floats.approximate_square_root, "-nvptx-prec-sqrtf32=0"),
         ] {

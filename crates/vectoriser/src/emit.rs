@@ -10,6 +10,7 @@ mod instruction;
 mod leaf;
 mod plan;
 mod region;
+mod serial;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -26,11 +27,15 @@ use crate::simd::{Form, Lanes, Simd};
 use crate::tree::{Tree, ValueTable};
 use crate::{Note, Slowness, Specialisation, Target, Vectorised};
 
+const MOST_VERSIONS: u32 = 3;
+
+/// With `versioned`, divergent branches and loops get a copy without masks.
 pub fn run(
     kernel: &Kernel,
     prepared: &Prepared,
     specialisation: &Specialisation,
     target: &Target,
+    versioned: bool,
 ) -> Result<Vectorised, Refusal> {
     let plan = Plan::new(&prepared.tree, prepared.layout.fused);
     let streamed = if specialisation.streaming { outputs::find(&prepared.tree) } else { HashSet::new() };
@@ -53,7 +58,9 @@ pub fn run(
             group: None,
             stack_bytes: 0,
             arena_bytes: 0,
-            versions: 0,
+            versions: if versioned { MOST_VERSIONS } else { 0 },
+            loops: 0,
+            assumed: Vec::new(),
             requests: Vec::new(),
             notes: BTreeSet::new(),
             refusal: None,
@@ -128,8 +135,12 @@ struct Emitter<'a> {
     group: Option<Group>,
     stack_bytes: u32,
     arena_bytes: u64,
-    /// How many branches around this point have a second copy for the case that all lanes agree.
+    /// How many more nested branches may have a second copy, for the case that all lanes agree.
     versions: u32,
+    /// How many of the kernel's loops are open inside the region.
+    loops: u32,
+    /// Conditions that are known to hold throughout the block.
+    assumed: Vec<Value>,
     requests: Vec<Request>,
     notes: BTreeSet<Note>,
     refusal: Option<Refusal>,

@@ -44,7 +44,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn choose(tree: &Tree, block: [u32; 3], target: &Target) -> Self {
+    /// A group gets about this many `registers` of each value.
+    pub fn choose(tree: &Tree, block: [u32; 3], target: &Target, registers: u32) -> Self {
         let ([x, y, _], threads) = (block, block.iter().product::<u32>());
         let flat = |run: u32| Self {
             block,
@@ -66,7 +67,7 @@ impl Layout {
             let whole = x % WARP_SIZE == 0 || (x >= 4 && x * rows == WARP_SIZE && y % rows == 0);
             return if whole { tiled(WARP_SIZE / rows, rows) } else { flat(WARP_SIZE) };
         }
-        let registers = registers_together(tree, target);
+
         let lanes = (registers * target.lanes).min(64);
         if x == threads || x < 4 {
             return flat(longest_run(threads, lanes, target.lanes));
@@ -121,7 +122,7 @@ pub fn blocks_can_fuse(tree: &Tree) -> bool {
 
 /// How many registers of each value to compute side by side. More hide more latency, until the
 /// busiest loop's values no longer fit the processor's registers or the code grows too large.
-fn registers_together(tree: &Tree, target: &Target) -> u32 {
+pub fn registers_together(tree: &Tree, target: &Target) -> u32 {
     let uniformity = Uniformity::new(tree, false);
     let mut busiest = None;
     walk(&tree.body, &mut |statement| match statement {
@@ -132,7 +133,8 @@ fn registers_together(tree: &Tree, target: &Target) -> u32 {
     });
     let fitting = match busiest {
         Some(halves) if halves > 0 => (2 * target.registers / halves).min(8),
-        _ => 4,
+        Some(_) => 8,
+        None => 4,
     };
     1 << fitting.min((SIZE_BUDGET / size(&tree.body).max(1)) as u32).max(1).ilog2()
 }

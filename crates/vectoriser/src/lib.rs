@@ -19,6 +19,8 @@ use std::fmt::Display;
 use warploom_engine::{Dim3, Refusal};
 use warploom_ir::{Kernel, Location};
 
+use crate::layout::Layout;
+
 /// What matters about the processor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
@@ -37,6 +39,8 @@ pub struct Specialisation {
     pub argument_zeros: Vec<u8>,
     /// As in [`warploom_engine::Launch`].
     pub huge_allocations: bool,
+    /// Likewise.
+    pub stack_size: u32,
     /// Whether the launch writes more than the caches hold. This is only a hint.
     pub streaming: bool,
 }
@@ -64,6 +68,7 @@ pub enum Slowness {
     Gather,
     Scatter,
     DivergentLoop,
+    SerialLoop,
     Atomic,
     LaneAtATime,
 }
@@ -76,23 +81,42 @@ impl Display for Slowness {
             Self::DivergentLoop => {
                 "threads can leave this loop at different times, and their lanes then idle"
             }
+            Self::SerialLoop => {
+                "each thread walks its own stretch of memory in this loop, so they take it in turn"
+            }
             Self::Atomic => "an atomic, which threads do in turn",
             Self::LaneAtATime => "a call out of the vector code for each thread",
         })
     }
 }
 
-/// `observe` is shown the kernel after each pass, with the pass's name.
-///
+/// Is shown the kernel after each pass, with the pass's name.
+pub type Observer<'a> = &'a mut dyn FnMut(&str, &dyn Display);
+
+/// About how many instructions clang builds in a third of a second.
+const SIZE_BUDGET: usize = 4_000;
+
 /// Nested control flow is handled by recursion, so the caller should have a large stack.
 pub fn vectorise(
     kernel: &Kernel,
     specialisation: &Specialisation,
     target: &Target,
-    observe: &mut dyn FnMut(&str, &dyn Display),
+    observe: Observer,
 ) -> Result<Vectorised, Refusal> {
-    let prepared = passes::run(kernel, specialisation, target, &mut |pass, tree| observe(pass, tree))?;
-    emit::run(kernel, &prepared, specialisation, target)
+    let simplified = passes::simplify(kernel, specialisation, observe)?;
+    let (mut registers, mut versioned) = (layout::registers_together(&simplified.tree, target), true);
+    // A large kernel has enough work to hide its latencies with fewer registers side by side. One
+    // that is still too large does without its copies for the case that all lanes are on.
+    loop {
+        let layout = Layout::choose(&simplified.tree, specialisation.block, target, registers);
+        let prepared = passes::prepare(&simplified, layout, observe)?;
+        let vectorised = emit::run(kernel, &prepared, specialisation, target, versioned)?;
+        match vectorised.llvm.lines().count() / SIZE_BUDGET {
+            excess @ 1.. if registers > 1 => registers = (registers >> (1 + excess.ilog2())).max(1),
+            6.. if versioned => versioned = false,
+            _ => return Ok(vectorised),
+        }
+    }
 }
 
 fn refuse<T>(reason: impl Into<String>, location: Option<Location>) -> Result<T, Refusal> {

@@ -149,11 +149,6 @@ impl Function {
         self.node(reg).ty
     }
 
-    /// How many instructions have been made, used or not.
-    pub fn size(&self) -> usize {
-        self.nodes.len()
-    }
-
     pub fn zeros(&self, reg: Reg) -> u32 {
         self.node(reg).zeros
     }

@@ -1,6 +1,7 @@
 //! The passes that take a kernel from basic blocks to a tree that is ready to emit.
 
 mod dead_code;
+mod dispatch;
 mod expose_barriers;
 mod induction;
 mod interchange;
@@ -8,6 +9,7 @@ mod local_memory;
 mod nesting;
 pub mod outputs;
 mod polling;
+mod prefetch;
 mod specialise;
 mod structure;
 mod uniformity;
@@ -18,9 +20,16 @@ pub use uniformity::Uniformity;
 use warploom_engine::Refusal;
 use warploom_ir::Kernel;
 
-use crate::layout::Layout;
-use crate::tree::Tree;
-use crate::{Specialisation, Target};
+use crate::layout::{Layout, blocks_can_fuse};
+use crate::tree::{Tree, has_barrier};
+use crate::{Observer, Specialisation};
+
+/// A kernel for one shape of block.
+pub struct Simplified {
+    pub tree: Tree,
+    /// Bytes of local memory for each thread.
+    frame_size: u32,
+}
 
 /// A kernel in which the whole block agrees on every condition around a barrier.
 pub struct Prepared {
@@ -30,37 +39,40 @@ pub struct Prepared {
     pub local_bytes: u64,
 }
 
-/// `observe` sees the tree after each pass, with the pass's name.
-pub fn run(
+/// The passes that do not depend on the processor. `observe` sees the tree after each, with its name.
+pub fn simplify(
     kernel: &Kernel,
     specialisation: &Specialisation,
-    target: &Target,
-    observe: &mut dyn FnMut(&str, &Tree),
-) -> Result<Prepared, Refusal> {
-    let mut after = |pass: &str, tree: Tree| {
-        let tree = dead_code::run(tree);
-        observe(pass, &tree);
-        tree
-    };
-    let block = specialisation.block;
-    let (tree, frame_size) = structure::run(kernel)?;
-    let tree = after("structure", tree);
-    let tree = after("polling", polling::run(&tree, block)?);
-    let tree = after("block_shape", specialise::block_shape(&tree, block));
-    let tree = after("unroll", unroll::run(&tree));
-    let tree = after("induction", induction::run(&tree));
-    let mut layout = Layout::choose(&tree, block, target);
-    let tree = after("fit", specialise::fit(&tree, &layout));
+    observe: Observer,
+) -> Result<Simplified, Refusal> {
+    let kernel = dispatch::run(kernel, specialisation.stack_size)?;
+    let (tree, frame_size) = structure::run(&kernel)?;
+    let tree = after("structure", tree, observe);
+    let tree = after("block_shape", specialise::block_shape(&tree, specialisation.block), observe);
+    let tree = after("polling", polling::run(&tree, specialisation.block)?, observe);
+    let tree = after("unroll", unroll::run(&tree), observe);
+    Ok(Simplified { tree: after("induction", induction::run(&tree), observe), frame_size })
+}
 
-    let interchanged = after("interchange", interchange::run(&tree));
-    let independent = kernel.shared_size == 0 && frame_size == 0 && crate::layout::blocks_can_fuse(&tree);
-    layout.fused = independent && crate::tree::has_barrier(&interchanged.body);
-    let exposed = expose_barriers::run(&interchanged, &Uniformity::new(&interchanged, layout.fused))
-        .or_else(|_| {
-            layout.fused = false;
-            expose_barriers::run(&tree, &Uniformity::new(&tree, false))
-        })?;
-    let tree = after("expose_barriers", exposed);
-    let (tree, local_bytes) = local_memory::run(&tree, &layout, frame_size);
-    Ok(Prepared { tree: after("local_memory", tree), layout, local_bytes })
+/// The passes that follow the choice of a layout.
+pub fn prepare(kernel: &Simplified, mut layout: Layout, observe: Observer) -> Result<Prepared, Refusal> {
+    let tree = after("fit", specialise::fit(&kernel.tree, &layout), observe);
+    let tree = after("prefetch", prefetch::run(&tree), observe);
+    let interchanged = after("interchange", interchange::run(&tree), observe);
+    layout.fused = blocks_can_fuse(&tree) && has_barrier(&interchanged.body);
+    let expose = |tree, fused| expose_barriers::run(tree, &Uniformity::new(tree, fused));
+    // The barriers of `interchange` must not be the cause of a refusal.
+    let exposed = expose(&interchanged, layout.fused).or_else(|_| {
+        layout.fused = false;
+        expose(&tree, false)
+    })?;
+    let tree = after("expose_barriers", exposed, observe);
+    let (tree, local_bytes) = local_memory::run(&tree, &layout, kernel.frame_size);
+    Ok(Prepared { tree: after("local_memory", tree, observe), layout, local_bytes })
+}
+
+fn after(pass: &str, tree: Tree, observe: Observer) -> Tree {
+    let tree = dead_code::run(tree);
+    observe(pass, &tree);
+    tree
 }

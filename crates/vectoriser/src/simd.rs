@@ -24,7 +24,7 @@ use std::rc::Rc;
 pub use access::Transfer;
 pub use address::Memory;
 pub use form::{Form, fork};
-pub use lane_loop::{count_up, do_while};
+pub use lane_loop::{count_up, do_while, for_each_lane};
 pub use mask::Mask;
 use smallvec::SmallVec;
 use warploom_ir::{BinaryOp, Op, Type};

@@ -3,6 +3,7 @@
 //! Instructions are the warp IR's and values are still in SSA form, but a value is visible only in
 //! the body that defines it and the bodies nested there. Threads therefore reconverge at the end of
 //! each statement, and a mask is simply the conjunction of the conditions around an instruction.
+//! A load with no results is a prefetch, and an atomic has none if its result is unused.
 
 mod builder;
 mod fold;
@@ -147,18 +148,23 @@ impl ValueTable {
         eval::pure(op, self.ty(*args.last().unwrap_or(&value)), self.ty(value), &bits?)
     }
 
-    /// Whether a pure value is computed from a leaf that satisfies `test`, within a few steps.
-    pub fn derives_from(&self, value: Value, test: impl Fn(Op) -> bool) -> bool {
+    /// Whether a value satisfies `test`, or is computed in a few pure steps from one that does.
+    pub fn follows_from(&self, value: Value, test: impl Fn(Value) -> bool) -> bool {
         let mut pending = vec![value];
-        for _ in 0..64 {
-            let Some(value) = pending.pop() else { break };
-            match self.parts(value) {
-                Some((op, [])) if test(op) => return true,
-                Some((_, args)) => pending.extend(args),
-                None => {}
-            }
-        }
-        false
+        let ancestors = std::iter::from_fn(|| {
+            pending
+                .pop()
+                .inspect(|&value| pending.extend(self.parts(value).map_or(&[][..], |(_, args)| args)))
+        });
+        ancestors.take(64).any(test)
+    }
+}
+
+impl Loop {
+    /// The values that it reads itself, leaving out those that its body reads.
+    pub fn uses(&self) -> Vec<Value> {
+        let carried = self.carried.iter().flat_map(|carried| [carried.initial, carried.next]);
+        carried.chain(self.exits.iter().map(|exit| exit.inner)).chain([self.repeat]).collect()
     }
 }
 
@@ -191,10 +197,7 @@ impl Statement {
         match self {
             Self::Inst(inst) => inst.args.to_vec(),
             Self::If(it) => [&[it.condition][..], &it.arms[0].yields, &it.arms[1].yields].concat(),
-            Self::Loop(it) => {
-                let carried = it.carried.iter().flat_map(|carried| [carried.initial, carried.next]);
-                carried.chain(it.exits.iter().map(|exit| exit.inner)).chain([it.repeat]).collect()
-            }
+            Self::Loop(it) => it.uses(),
         }
     }
 

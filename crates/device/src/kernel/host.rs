@@ -213,6 +213,7 @@ impl engine::Host for Host<'_, '_> {
                 return Err(FaultKind::Assert);
             }
             Service::Trap => return Err(FaultKind::Trap),
+            Service::StackOverflow => return Err(FaultKind::StackOverflow),
             Service::Sleep => return self.sleep(caller, args[0]),
             Service::Clock => (u128::from(nanoseconds()) * u128::from(model.clock_khz) / 1_000_000) as u64,
             Service::Timer => nanoseconds(),

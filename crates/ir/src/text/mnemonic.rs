@@ -63,6 +63,7 @@ const SERVICES: &[(Service, &str)] = &[
     (Service::Free, "free"),
     (Service::AssertFailed, "assert_failed"),
     (Service::Trap, "trap"),
+    (Service::StackOverflow, "stack_overflow"),
     (Service::Sleep, "sleep"),
     (Service::Clock, "clock"),
     (Service::Timer, "timer"),

@@ -131,7 +131,7 @@ fn service_signature(service: Service, inst: &Inst) -> Result<Signature, String>
         Service::Malloc => (vec![B64], vec![B64]),
         Service::Free => (vec![B64], vec![]),
         Service::AssertFailed => (vec![B64, B64, B32, B64], vec![]),
-        Service::Trap => (vec![], vec![]),
+        Service::Trap | Service::StackOverflow => (vec![], vec![]),
         Service::Sleep => (vec![B32], vec![]),
         Service::Clock | Service::Timer => (vec![], vec![B64]),
         Service::MultiprocessorId => (vec![], vec![B32]),

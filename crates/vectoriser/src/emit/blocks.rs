@@ -39,10 +39,12 @@ impl Emitter<'_> {
         let apart = |window| if self.tree.reads(|op| op == Op::Special(window)) { "" } else { " noalias" };
         format!(
             "define i32 @{ENTRY}(ptr noalias %context, ptr %memory, ptr{} %shared, ptr{} %local, ptr noalias %saved, \
-             i64 %first, i64 %end) nounwind \"min-legal-vector-width\"=\"{}\"",
+             i64 %first, i64 %end) nounwind \"min-legal-vector-width\"=\"{}\"{}",
             apart(Special::SharedWindow),
             apart(Special::LocalWindow),
             target.lanes * 32,
+            // With this tuning LLVM uses the gather instructions, which keeps the code small.
+            if target.wide_masks { " \"tune-cpu\"=\"skylake\"" } else { "" },
         )
     }
 

@@ -4,6 +4,7 @@
 //! a mask, and is skipped if no lane is on. While all lanes are on, a scalar test first picks a
 //! copy of the code with no masks at all, which is the path that almost all groups take.
 
+use warploom_ir::BinaryOp::And;
 use warploom_ir::{Op, Value};
 
 use super::{Emitter, Site};
@@ -11,11 +12,6 @@ use crate::Slowness;
 use crate::llvm::Reg;
 use crate::simd::{Form, Lanes, Mask, Row, fork};
 use crate::tree::{Arm, If, Loop, Statement, contains, has_loop, walk};
-
-/// How many nested branches may each have a copy without masks.
-const MOST_VERSIONS: u32 = 4;
-/// Past this many instructions, no more copies are made.
-const VERSION_BUDGET: usize = 60_000;
 
 impl Emitter<'_> {
     pub(super) fn statement(&mut self, statement: &Statement, mask: &Mask) {
@@ -38,11 +34,21 @@ impl Emitter<'_> {
 
     /// Whether masks would cost `body` enough to earn it a second copy.
     fn worth_a_version(&self, body: &[Statement], mask: &Mask) -> bool {
-        let affordable = self.versions < MOST_VERSIONS && self.simd.f.size() < VERSION_BUDGET;
-        mask.is_full() && affordable && (has_loop(body) || contains(body, &|inst| !inst.op.is_pure()))
+        mask.is_full() && self.versions > 0 && (has_loop(body) || contains(body, &|inst| !inst.op.is_pure()))
+    }
+
+    fn in_version<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let versions = self.versions;
+        self.versions = versions.saturating_sub(1);
+        let emitted = emit(self);
+        self.versions = versions;
+        emitted
     }
 
     fn branch(&mut self, it: &If, mask: &Mask) -> Vec<Lanes> {
+        if self.assumed.contains(&it.condition) {
+            return self.arm(&it.arms[0], mask);
+        }
         let condition = self.get(it.condition);
         if let Some(scalar) = self.simd.scalar(&condition) {
             return fork(self, scalar, false, |this, truth| this.arm(&it.arms[usize::from(!truth)], mask));
@@ -62,10 +68,7 @@ impl Emitter<'_> {
             if !agreed {
                 return this.try_agreed(it, condition, mask, arm + 1);
             }
-            this.versions += 1;
-            let yields = this.arm(taken, mask);
-            this.versions -= 1;
-            yields
+            this.in_version(|this| this.arm(taken, mask))
         })
     }
 
@@ -121,18 +124,21 @@ impl Emitter<'_> {
     }
 
     fn repeat(&mut self, it: &Loop, mask: &Mask) -> Vec<Lanes> {
+        if self.is_better_serial(it) {
+            self.note(Slowness::SerialLoop, it.location);
+            return self.serial_loop(it, mask);
+        }
         let initial = self.get_all(it.carried.iter().map(|carried| carried.initial));
         let results: Vec<Value> = it.exits.iter().map(|exit| exit.result).collect();
         if !self.guesses.divergent.contains(&it.repeat) {
-            return self.coherent_loop(it, initial, mask).exits;
+            return self.coherent_loop(it, initial, mask, Site::CoherentLoop).exits;
         }
         self.note(Slowness::DivergentLoop, it.location);
         if !self.worth_a_version(&it.body, mask) {
             return self.masked_loop(it, initial, self.undefined(&results), mask);
         }
-        self.versions += 1;
-        let LastTrip { next, repeat, exits } = self.coherent_loop(it, initial, mask);
-        self.versions -= 1;
+        let LastTrip { next, repeat, exits } =
+            self.in_version(|this| this.coherent_loop(it, initial, mask, Site::CoherentLoop));
         let done = self.simd.surely(&repeat, false);
         fork(self, done, false, |this, done| {
             if done {
@@ -147,60 +153,69 @@ impl Emitter<'_> {
     }
 
     /// Runs a loop for as long as all lanes of `mask` go on.
-    fn coherent_loop(&mut self, it: &Loop, initial: Vec<Lanes>, mask: &Mask) -> LastTrip {
-        let keys = it.carried.iter().map(|carried| (carried.param, Site::CoherentLoop)).collect();
+    pub(super) fn coherent_loop(
+        &mut self,
+        it: &Loop,
+        initial: Vec<Lanes>,
+        mask: &Mask,
+        site: Site,
+    ) -> LastTrip {
+        let keys = it.carried.iter().map(|carried| (carried.param, site)).collect();
         let mut last = LastTrip::default();
         self.carry(keys, initial, |this, params| {
-            last = this.trip(it, params, mask);
-            let again = this.simd.scalar(&last.repeat).unwrap_or_else(|| {
+            this.set_all(it.carried.iter().map(|carried| carried.param), params);
+            this.body(&it.body, mask);
+            last = LastTrip {
+                next: this.get_all(it.carried.iter().map(|carried| carried.next)),
+                repeat: this.get(it.repeat),
+                exits: this.get_all(it.exits.iter().map(|exit| exit.inner)),
+            };
+            if this.simd.scalar(&last.repeat).is_none() {
                 this.guesses.wrong |= this.guesses.divergent.insert(it.repeat);
-                this.simd.surely(&last.repeat, true)
-            });
-            (last.next.clone(), again)
+            }
+            (last.next.clone(), this.holds_throughout(it.repeat, mask, 4))
         });
         last
     }
 
-    /// Runs a loop until its last lane leaves. Lanes that have left go on computing rubbish; only
-    /// the values that are used after the loop are blended, starting from `kept`.
+    /// Tests that `condition` holds in all lanes of `mask`. The parts of an `and` are tested apart,
+    /// as one of them is often a scalar.
+    fn holds_throughout(&mut self, condition: Value, mask: &Mask, depth: u32) -> Reg {
+        let lanes = self.get(condition);
+        if let Some(scalar) = self.simd.scalar(&lanes) {
+            return scalar;
+        }
+        if let Some((Op::Binary(And), &[a, b])) = self.values.parts(condition)
+            && depth > 0
+            && self.current[condition].is_some()
+        {
+            let [a, b] = [a, b].map(|part| self.holds_throughout(part, mask, depth - 1));
+            return self.simd.f.binary(And, a, b);
+        }
+        let fails = self.simd.not(&lanes);
+        let fails: Lanes =
+            fails.iter().zip(&mask.0).map(|(fails, on)| self.simd.binary(And, fails, on)).collect();
+        if mask.is_full() { self.simd.surely(&lanes, true) } else { self.simd.surely(&fails, false) }
+    }
+
+    /// Runs a loop until its last lane leaves, as a coherent loop for each mask in turn. Lanes that
+    /// have left go on computing rubbish. Only the values that are used after the loop are blended,
+    /// starting from `kept`, and only in the trips where a lane leaves.
     fn masked_loop(&mut self, it: &Loop, initial: Vec<Lanes>, kept: Vec<Lanes>, mask: &Mask) -> Vec<Lanes> {
-        let mut keys: Vec<(Value, Site)> =
-            it.carried.iter().map(|carried| (carried.param, Site::MaskedLoop)).collect();
-        // A vector that the loop carries anyway can keep its own last value.
-        let in_vectors =
-            |key| self.guesses.forms.get(key).is_some_and(|(form, _)| Form::is_all_vectors(form));
-        let own = |inner: Value| {
-            it.carried.iter().zip(&keys).position(|(it, key)| it.next == inner && in_vectors(key))
-        };
-        let owners: Vec<Option<usize>> = it.exits.iter().map(|exit| own(exit.inner)).collect();
-        keys.extend(
-            it.exits.iter().map(|exit| (exit.result, Site::Kept)).chain([(it.repeat, Site::LoopMask)]),
-        );
+        let params = it.carried.iter().map(|carried| (carried.param, Site::MaskedLoop));
+        let keys = params.chain(it.exits.iter().map(|exit| (exit.result, Site::Kept)));
+        let keys = keys.chain([(it.repeat, Site::LoopMask)]).collect();
         let mut results = Vec::new();
         self.carry(keys, [initial, kept, vec![mask.0.clone()]].concat(), |this, mut params| {
             let mask = Mask(params.pop().expect("the mask is carried last"));
             let kept = params.split_off(it.carried.len());
-            let LastTrip { mut next, repeat, exits } = this.trip(it, params.clone(), &mask);
-            for ((exit, kept), owner) in exits.iter().zip(&kept).zip(&owners) {
-                let result = this.blend(&mask.0, exit, owner.map_or(kept, |owner| &params[owner]));
-                owner.iter().for_each(|&owner| next[owner] = result.clone());
-                results.push(result);
-            }
+            let LastTrip { next, repeat, exits } = this.coherent_loop(it, params, &mask, Site::MaskedLoop);
+            results = exits.iter().zip(&kept).map(|(exit, kept)| this.blend(&mask.0, exit, kept)).collect();
             let staying = this.simd.restrict(&mask, &repeat);
             let again = this.simd.any(&staying.0);
             ([next, results.clone(), vec![staying.0]].concat(), again)
         });
         results
-    }
-
-    fn trip(&mut self, it: &Loop, params: Vec<Lanes>, mask: &Mask) -> LastTrip {
-        self.set_all(it.carried.iter().map(|carried| carried.param), params);
-        self.body(&it.body, mask);
-        LastTrip {
-            next: self.get_all(it.carried.iter().map(|carried| carried.next)),
-            repeat: self.get(it.repeat),
-            exits: self.get_all(it.exits.iter().map(|exit| exit.inner)),
-        }
     }
 
     /// A loop that carries shaped values. `body` gives the next ones, and whether to go on.
@@ -218,7 +233,9 @@ impl Emitter<'_> {
         f.move_to(header);
         let phis = self.simd.phis(&entering, before);
         let params = phis.iter().zip(&forms).map(|(phis, form)| self.simd.rebuild(phis, form)).collect();
+        self.loops += 1;
         let (next, again) = body(self, params);
+        self.loops -= 1;
         if self.admit_all(&keys, &next) == forms {
             let returning = self.flatten_all(&next, &forms);
             self.simd.feed_phis(&phis, &returning, self.simd.f.here());
@@ -243,8 +260,8 @@ impl Emitter<'_> {
 
 /// What a loop's body gave.
 #[derive(Default)]
-struct LastTrip {
+pub(super) struct LastTrip {
     next: Vec<Lanes>,
     repeat: Lanes,
-    exits: Vec<Lanes>,
+    pub exits: Vec<Lanes>,
 }

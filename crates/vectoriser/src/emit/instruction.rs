@@ -7,11 +7,16 @@ use super::Emitter;
 use crate::Slowness;
 use crate::abi::{Field, Request};
 use crate::llvm::Ty;
-use crate::simd::{Lanes, Mask, Memory, Row, Transfer};
+use crate::simd::{Lanes, Mask, Memory, Row, Transfer, for_each_lane};
 
 impl Emitter<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst, mask: &Mask) -> Vec<Lanes> {
         match inst.op {
+            Op::Load(access) if inst.results.is_empty() => {
+                let (memory, addresses) = (self.memory(access.space), self.get(inst.args[0]));
+                addresses.iter().for_each(|address| self.simd.prefetch(memory, address));
+                Vec::new()
+            }
             Op::Service(_) | Op::Directed(..) => self.request(inst, mask),
             Op::Load(access) | Op::Store(access) | Op::Atomic(_, access) => self.access(inst, access, mask),
             Op::Shuffle => {
@@ -78,12 +83,13 @@ impl Emitter<'_> {
             if matches!(inst.op, Op::Atomic(..)) { 1 } else { elements.len() as u32 },
         );
         let ordering = if memory.private { Ordering::Weak } else { access.ordering };
+        let hopeful = !self.plan.is_from_memory(inst.args[0]);
         let one_address = self.simd.scalar(&addresses).is_some();
 
         self.simd.f.fence(ordering);
         let mut rows: Vec<Vec<Row>> = Vec::new();
         for (row, (address, on)) in addresses.iter().zip(&mask.0).enumerate() {
-            let transfer = Transfer { memory, address, on, ty, count };
+            let transfer = Transfer { memory, address, on, ty, count, hopeful, hot: self.loops > 0 };
             let alike =
                 |&other: &usize| addresses[other] == *address && (one_address || mask.0[other] == *on);
             if let (Op::Load(_), Some(other)) = (inst.op, (0..row).find(alike)) {
@@ -101,7 +107,7 @@ impl Emitter<'_> {
                 Op::Load(_) => self.simd.load(transfer, one_address || on.known() == Some(1)),
                 Op::Atomic(op, _) => {
                     self.note(Slowness::Atomic, inst.location);
-                    vec![self.simd.atomic(op, transfer, &across(&operands, row))]
+                    self.simd.atomic(op, transfer, &across(&operands, row), &vec![ty; inst.results.len()])
                 }
                 _ => {
                     let stream = self.streamed.contains(&inst.args[0]);
@@ -138,7 +144,7 @@ impl Emitter<'_> {
         let [serve, server] = [Field::Serve, Field::Server].map(|field| self.field(field, Ty::POINTER));
         let (args, words) = (self.get_all(inst.args.iter().copied()), self.arguments.words);
         let row = |(row, on): (usize, &Row)| {
-            self.simd.for_each_lane(on, &across(&args, row), &results, |simd, scalars| {
+            for_each_lane(&mut self.simd, on, &across(&args, row), &results, |simd, scalars| {
                 let f = &mut simd.f;
                 for (index, &scalar) in (0..).zip(scalars) {
                     let (word, place) = (f.resize(scalar, 64, false), f.offset(words, index * 8));

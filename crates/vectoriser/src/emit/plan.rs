@@ -24,6 +24,7 @@ pub struct Plan<'a> {
     /// The cost of each value that later regions compute again.
     recomputed: SecondaryMap<Value, Option<u32>>,
     saved: SecondaryMap<Value, bool>,
+    from_memory: SecondaryMap<Value, bool>,
     /// A loop's result that is simply what the loop carried shares that value's slot.
     homes: SecondaryMap<Value, Option<Value>>,
 }
@@ -70,9 +71,11 @@ impl<'a> Plan<'a> {
             uniformity: Uniformity::new(tree, fused),
             recomputed: SecondaryMap::new(),
             saved: SecondaryMap::new(),
+            from_memory: SecondaryMap::new(),
             homes: SecondaryMap::new(),
         };
         tree.values.all().for_each(|value| plan.recomputed[value] = plan.cost(&tree.values, value));
+        plan.find_from_memory(&tree.body);
         let (steps, _) = plan.cut(&tree.body, Vec::new());
         plan.find_saved(&steps, &tree.values);
         Self { steps, ..plan }
@@ -82,8 +85,35 @@ impl<'a> Plan<'a> {
         self.recomputed[value].is_some()
     }
 
+    /// Whether a value can be computed anywhere, with nothing saved.
+    pub fn follows_from_leaves(&self, value: Value, values: &ValueTable) -> bool {
+        let parts = values.parts(value).filter(|_| self.is_recomputed(value));
+        parts.is_some_and(|(_, args)| args.iter().all(|&arg| self.follows_from_leaves(arg, values)))
+    }
+
     pub fn is_saved(&self, value: Value) -> bool {
         self.saved[value]
+    }
+
+    /// Whether lanes differ in a value because they read different data.
+    pub fn is_from_memory(&self, value: Value) -> bool {
+        self.from_memory[value]
+    }
+
+    fn find_from_memory(&mut self, body: &[Statement]) {
+        for statement in body {
+            if let Statement::Loop(it) = statement {
+                it.carried
+                    .iter()
+                    .for_each(|carried| self.from_memory[carried.param] = self.from_memory[carried.initial]);
+            }
+            statement.bodies().for_each(|inner| self.find_from_memory(inner));
+            let read = matches!(statement, Statement::Inst(inst) if !inst.op.is_pure())
+                || statement.uses().iter().any(|&value| self.from_memory[value]);
+            for result in statement.results() {
+                self.from_memory[result] = read && !self.uniformity.is_uniform(result);
+            }
+        }
     }
 
     pub fn home(&self, value: Value) -> Value {

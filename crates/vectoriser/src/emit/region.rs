@@ -1,18 +1,18 @@
 //! Runs a region for each group of a block, and keeps values in slots between regions.
 
 use warploom_ir::BinaryOp::{Add, Mul};
-use warploom_ir::{BarrierKind, Comparison, Type, UnaryOp, Value};
+use warploom_ir::{BarrierKind, BinaryOp, Comparison, Op, Type, UnaryOp, Value};
 
 use super::plan::{Moves, Region, Vote};
 use super::{Emitter, Site};
 use crate::llvm::{Reg, Ty};
-use crate::simd::{Form, Lanes, Row, count_up};
-use crate::tree::{Statement, has_barrier, has_loop, size};
+use crate::simd::{Form, Lanes, Row, count_up, fork};
+use crate::tree::{If, Statement, contains, has_barrier, has_loop, size};
 
 /// Slots on the stack can become registers. The rest go to the arena.
 const STACK_BUDGET: u32 = 16 << 10;
 /// About how many vector instructions a region may grow to when its groups are written out.
-const UNROLL_BUDGET: usize = 200;
+const UNROLL_BUDGET: usize = 300;
 
 /// Where a group is in its block.
 #[derive(Clone, Copy)]
@@ -41,8 +41,14 @@ impl Emitter<'_> {
             self.simd.f.store(zero, tally);
             (vote, tally)
         });
-        let unrolled = self.worth_unrolling(region);
-        self.for_each_group(unrolled, &mut Vec::new(), &mut |this| this.group_body(region, tally));
+        let guards = self.worth_unrolling(region).then(|| self.guards(region));
+        let all_pass = self.all_pass(guards.as_deref());
+        fork(self, all_pass, true, |this, all_pass| {
+            this.assumed = guards.clone().filter(|_| all_pass).unwrap_or_default();
+            this.for_each_group(all_pass, &mut Vec::new(), &mut |this| this.group_body(region, tally));
+            Vec::new()
+        });
+        self.assumed.clear();
         if let Some((vote, tally)) = tally {
             let f = &mut self.simd.f;
             let total = f.load(Ty::int(64), tally);
@@ -123,7 +129,7 @@ impl Emitter<'_> {
                 let count = f.unary(UnaryOp::Popcount, bits);
                 f.binary(Add, before, count)
             } else {
-                f.binary(warploom_ir::BinaryOp::Or, before, bits)
+                f.binary(BinaryOp::Or, before, bits)
             };
             f.store(after, tally);
         }
@@ -134,7 +140,10 @@ impl Emitter<'_> {
     fn worth_unrolling(&self, region: &Region) -> bool {
         let layout = &self.simd.layout;
         let ([columns, rows, _], count) = (layout.groups(), layout.groups().iter().product::<u32>());
-        let looped = |statement: &&Statement| has_loop(std::slice::from_ref(statement));
+        let looped = |statement: &&Statement| {
+            let body = std::slice::from_ref(*statement);
+            has_loop(body) || contains(body, &|inst| matches!(inst.op, Op::Atomic(..) | Op::Service(_)))
+        };
         if layout.fused || !has_barrier(&self.tree.body) || region.statements.iter().any(looped) {
             return false;
         }
@@ -151,6 +160,36 @@ impl Emitter<'_> {
             |group| region.statements.iter().filter(move |it| !skips(it, group)).map(|&it| self.work(it));
         let registers = layout.chunks() * layout.rows as usize;
         (0..count).flat_map(work).sum::<usize>() * registers <= UNROLL_BUDGET
+    }
+
+    /// The region's tests of the thread's index against the launch, such as `i < n`.
+    fn guards(&self, region: &Region) -> Vec<Value> {
+        let is_guard = |it: &If| {
+            let thread_alone = self.values.evaluate_in_thread(it.condition, [0; 3]).is_some();
+
+            !thread_alone
+                && !self.plan.uniformity.is_uniform(it.condition)
+                && self.plan.follows_from_leaves(it.condition, self.values)
+        };
+        let branches = region
+            .statements
+            .iter()
+            .filter_map(|it| if let Statement::If(it) = it { Some(it) } else { None });
+        branches.filter(|it| it.arms[1].body.is_empty() && is_guard(it)).map(|it| it.condition).collect()
+    }
+
+    /// One test for the whole block, after which its groups can be written out with no guards and
+    /// no masks. Without `guards` it is false.
+    fn all_pass(&mut self, guards: Option<&[Value]>) -> Reg {
+        let mut all = self.simd.f.constant(Ty::int(1), guards.is_some().into());
+        let Some(guards) = guards.filter(|guards| !guards.is_empty()) else { return all };
+        self.for_each_group(true, &mut Vec::new(), &mut |this| {
+            for lanes in this.get_all(guards.iter().copied()) {
+                let passes = this.simd.surely(&lanes, true);
+                all = this.simd.f.binary(BinaryOp::And, all, passes);
+            }
+        });
+        all
     }
 
     /// The statements at all depths that are more than index arithmetic.

@@ -54,6 +54,13 @@ impl Function {
         self.effect(Ty::VOID, text, &[value, pointer]);
     }
 
+    pub fn prefetch(&mut self, pointer: Reg) {
+        let [read, all_levels, data] = [0, 3, 1].map(|flag| self.constant(Ty::int(32), flag));
+        let args = [pointer, read, all_levels, data];
+        let call = self.intrinsic(Ty::VOID, "prefetch.p0", &args);
+        self.effect(Ty::VOID, call, &args);
+    }
+
     /// The lanes that are on, if they are known and are neighbours.
     fn stretch(&self, on: Reg) -> Option<std::ops::Range<u32>> {
         let lanes = self.elements(on)?;

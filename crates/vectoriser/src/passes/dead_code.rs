@@ -17,7 +17,7 @@ pub fn run(mut tree: Tree) -> Tree {
 fn has_effect(inst: &Inst) -> bool {
     !(inst.op.is_pure()
         || matches!(inst.op, Op::Shuffle | Op::Ballot | Op::ActiveMask)
-        || matches!(inst.op, Op::Load(access) if access.ordering == Ordering::Weak))
+        || matches!(inst.op, Op::Load(access) if access.ordering == Ordering::Weak && !inst.results.is_empty()))
 }
 
 #[derive(Default)]
@@ -71,6 +71,9 @@ impl Live {
         body.retain(|statement| self.is_needed(statement));
         for statement in body {
             match statement {
+                Statement::Inst(inst) if matches!(inst.op, Op::Atomic(..)) => {
+                    inst.results.retain(|result| self.values[*result])
+                }
                 Statement::Inst(_) => {}
                 Statement::If(it) => {
                     for arm in &mut it.arms {

@@ -1,35 +1,70 @@
-//! Turns a grid-stride loop inside out, so that memory is walked in order.
+//! Turns a loop that takes long strides through memory inside out, so that memory is walked in order.
 //!
 //! ```text
 //! before:  for each thread { for each trip { body } }
 //! after:   for each trip { for each thread { body } }
 //! ```
 //!
-//! One thread's trips lie a whole grid apart, which defeats a CPU's caches. The pass only adds a
-//! barrier to the loop: that is always legal, and the passes after it do the rest.
+//! One thread's trips lie a whole grid or a whole plane apart, which defeats a CPU's caches. The
+//! pass only adds a barrier to the loop: that is always legal, and the passes after it do the rest.
 
-use warploom_ir::{Barrier, BarrierKind, Op, Space, Special, Type, Value};
+use warploom_ir::{Barrier, BarrierKind, BinaryOp, Inst, Op, Space, Special, Type, Value};
 
+use super::Uniformity;
 use super::induction::step;
-use crate::tree::{Copier, Loop, Rewrite, Tree, Verbatim, contains, has_barrier, rewrite, size, space};
+use crate::tree::{
+    Copier, Loop, Rewrite, Tree, ValueTable, Verbatim, contains, has_barrier, has_loop, rewrite, size, space,
+};
 
 /// A longer body has enough work in each trip to hide the wait for memory.
 const MOST_STATEMENTS: usize = 200;
 
 pub fn run(tree: &Tree) -> Tree {
-    rewrite(tree, &mut Interchange)
+    rewrite(tree, &mut Interchange(Uniformity::new(tree, true)))
 }
 
-struct Interchange;
+pub fn strides_by_grid(values: &ValueTable, it: &Loop) -> bool {
+    let by_grid = |step| {
+        values
+            .follows_from(step, |value| matches!(values.leaf(value), Some(Op::Special(Special::GridDim(_)))))
+    };
+    it.carried.iter().any(|carried| step(values, it, carried).is_some_and(by_grid))
+}
+
+struct Interchange(Uniformity);
+
+impl Interchange {
+    /// Whether each trip writes a row or a plane further on. A loop that only reads is better left
+    /// alone, with its sums in registers.
+    fn marches(&self, values: &ValueTable, it: &Loop) -> bool {
+        let counts = |value: Value| it.carried.iter().any(|it| it.param == value && self.0.is_uniform(value));
+        let pitch =
+            |value: Value| self.0.is_uniform(value) && !counts(value) && values.constant(value).is_none();
+        let strides = |value: Value| match values.parts(value) {
+            Some((Op::Binary(BinaryOp::Mul), &[a, b])) => [(a, b), (b, a)]
+                .into_iter()
+                .any(|(index, length)| pitch(length) && values.follows_from(index, counts)),
+            _ => it
+                .carried
+                .iter()
+                .any(|carried| carried.param == value && step(values, it, carried).is_some_and(pitch)),
+        };
+        let writes = |inst: &Inst| {
+            matches!(inst.op, Op::Store(_)) && is_global(inst) && values.follows_from(inst.args[0], strides)
+        };
+        self.0.is_uniform(it.repeat) && !has_loop(&it.body) && contains(&it.body, &writes)
+    }
+}
+
+fn is_global(inst: &Inst) -> bool {
+    matches!(space(inst.op), Some(Space::Global | Space::Generic))
+}
 
 impl Rewrite for Interchange {
     fn repeat(&mut self, copier: &mut Copier, it: &Loop) -> Vec<Value> {
-        let by_grid =
-            |step| copier.old.derives_from(step, |op| matches!(op, Op::Special(Special::GridDim(_))));
-        let strides = it.carried.iter().any(|carried| step(copier.old, it, carried).is_some_and(by_grid));
-        let streams =
-            contains(&it.body, &|inst| matches!(space(inst.op), Some(Space::Global | Space::Generic)));
-        if !(strides && streams && size(&it.body) <= MOST_STATEMENTS) || has_barrier(&it.body) {
+        let strides =
+            strides_by_grid(copier.old, it) && contains(&it.body, &is_global) || self.marches(copier.old, it);
+        if !strides || size(&it.body) > MOST_STATEMENTS || has_barrier(&it.body) {
             return copier.repeat(&mut Verbatim, it);
         }
         copier.repeat_with(it, |copier, _| {

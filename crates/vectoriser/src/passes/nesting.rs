@@ -2,11 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use warploom_engine::Refusal;
 use warploom_ir::cfg::{Cfg, Dominators};
 use warploom_ir::{BasicBlock, Function, SecondaryMap, Value};
-
-use crate::refuse;
 
 /// A loop is named by its header.
 pub struct Nesting {
@@ -26,7 +23,8 @@ pub struct Nesting {
 }
 
 impl Nesting {
-    pub fn new(function: &Function) -> Result<Self, Refusal> {
+    /// Gives `None` if a loop has more than one way in.
+    pub fn new(function: &Function) -> Option<Self> {
         let cfg = Cfg::new(function);
         let mut nesting = Self {
             dominators: cfg.dominators(),
@@ -37,10 +35,10 @@ impl Nesting {
             after_block: SecondaryMap::new(),
             after_loop: SecondaryMap::new(),
         };
-        nesting.find_loops(function, &cfg)?;
+        nesting.find_loops(&cfg)?;
         nesting.find_places(&cfg);
         nesting.find_escaping(function, &cfg);
-        Ok(nesting)
+        Some(nesting)
     }
 
     pub fn is_header(&self, block: BasicBlock) -> bool {
@@ -73,14 +71,14 @@ impl Nesting {
     }
 
     /// Outer headers come first in reverse postorder, so inner loops overwrite their marks.
-    fn find_loops(&mut self, function: &Function, cfg: &Cfg) -> Result<(), Refusal> {
+    fn find_loops(&mut self, cfg: &Cfg) -> Option<()> {
         let mut passed = SecondaryMap::<BasicBlock, bool>::new();
         for &header in &cfg.order {
             let mut pending: Vec<BasicBlock> = cfg.predecessors[header].clone();
             pending.retain(|&from| !passed[from]);
             passed[header] = true;
-            if let Some(&latch) = pending.iter().find(|&&latch| !self.dominators.dominates(header, latch)) {
-                return refuse("a loop has more than one way in", function.blocks[latch].location);
+            if pending.iter().any(|&latch| !self.dominators.dominates(header, latch)) {
+                return None;
             }
             if !pending.is_empty() {
                 self.around[header] = self.innermost[header].replace(header);
@@ -91,7 +89,7 @@ impl Nesting {
                 }
             }
         }
-        Ok(())
+        Some(())
     }
 
     fn find_places(&mut self, cfg: &Cfg) {

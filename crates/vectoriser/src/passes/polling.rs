@@ -75,9 +75,7 @@ fn polls(it: &Loop, values: &ValueTable) -> bool {
         // The block's own threads all advance, but what one of them reads can reach the rest unseen.
         let elsewhere = |inst: &Inst| space(inst.op) != Some(Space::Shared) && !inside[inst.args[0]];
         let reads = |inst: &Inst| matches!(inst.op, Op::Load(_)) && watches(inst) && elsewhere(inst);
-        return values.evaluate(it.repeat, &|_| None).is_none()
-            && contains(&it.body, &reads)
-            && !counts(it, values);
+        return contains(&it.body, &reads) && !sleeps(it) && !counts(it, values);
     }
     let mut seen = SecondaryMap::<Value, bool>::new();
     for _ in 0..=it.carried.len().min(4) {
@@ -85,6 +83,10 @@ fn polls(it: &Loop, values: &ValueTable) -> bool {
         it.carried.iter().for_each(|carried| seen[carried.param] |= seen[carried.next]);
     }
     seen[it.repeat]
+}
+
+fn sleeps(it: &Loop) -> bool {
+    contains(&it.body, &|inst| inst.op == Op::Service(Service::Sleep))
 }
 
 /// Whether the loop ends by a counter alone.
@@ -115,10 +117,10 @@ impl Rewrite for Pause {
     fn repeat(&mut self, copier: &mut Copier, it: &Loop) -> Vec<Value> {
         copier.repeat_with(it, |copier, _| {
             copier.body(self, &it.body);
-            let sleeps = contains(&it.body, &|inst| inst.op == Op::Service(Service::Sleep));
-            if !sleeps && polls(it, copier.old) {
+            if !sleeps(it) && polls(it, copier.old) {
                 let zero = copier.builder.constant(Type::B32, 0);
-                copier.builder.inst(Op::Service(Service::Sleep), &[zero], &[]);
+                // No time, and no thread in particular.
+                copier.builder.inst(Op::Service(Service::Sleep), &[zero; 7], &[]);
             }
         })
     }

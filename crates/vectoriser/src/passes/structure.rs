@@ -1,4 +1,4 @@
-//! Turns a kernel's control-flow graphs into one tree, inlining every call.
+//! Turns a kernel's control-flow graphs into one tree, inlining every call. Needs `dispatch` first.
 //!
 //! ```text
 //! before:  bb0: branch a, bb1, bb3      after:  other = if a {
@@ -18,8 +18,8 @@ use std::rc::Rc;
 
 use warploom_engine::Refusal;
 use warploom_ir::{
-    BasicBlock, Edge, Function, FunctionId, Inst, Kernel, Location, Op, SecondaryMap, Service, Space,
-    Terminator, Type, Value,
+    BasicBlock, Edge, Function, FunctionId, Inst, Kernel, Op, SecondaryMap, Service, Space, Terminator, Type,
+    Value,
 };
 
 use super::nesting::Nesting;
@@ -36,11 +36,11 @@ pub fn run(kernel: &Kernel) -> Result<(Tree, u32), Refusal> {
         kernel,
         builder: Builder::default(),
         nestings: SecondaryMap::new(),
-        calls: Vec::new(),
+
         depth: 0,
         local_size: 0,
     };
-    pass.call(kernel.entry, &[], 0, None)?;
+    pass.call(kernel.entry, &[], 0)?;
     Ok((pass.builder.finish(), pass.local_size))
 }
 
@@ -95,37 +95,23 @@ struct Structurer<'a> {
     kernel: &'a Kernel,
     builder: Builder,
     nestings: SecondaryMap<FunctionId, Option<Rc<Nesting>>>,
-    calls: Vec<FunctionId>,
+
     depth: usize,
     local_size: u32,
 }
 
 impl<'a> Structurer<'a> {
-    fn call(
-        &mut self,
-        id: FunctionId,
-        args: &[Value],
-        top: u32,
-        at: Option<Location>,
-    ) -> Result<Flow, Refusal> {
+    fn call(&mut self, id: FunctionId, args: &[Value], top: u32) -> Result<Flow, Refusal> {
         let function = &self.kernel.functions[id];
-        if self.calls.contains(&id) {
-            return refuse(format!("`{}` is recursive", function.name), at);
-        }
-        let nesting = match &self.nestings[id] {
-            Some(nesting) => nesting.clone(),
-            None => self.nestings[id].insert(Rc::new(Nesting::new(function)?)).clone(),
-        };
+        let nest = || Rc::new(Nesting::new(function).expect("`dispatch` leaves each loop one way in"));
+        let nesting = self.nestings[id].get_or_insert_with(nest).clone();
         let base = top.next_multiple_of(function.frame_align.max(1));
         self.local_size = self.local_size.max(base.saturating_add(function.frame_size));
         let mut frame = Frame { function, nesting, copies: SecondaryMap::new(), base };
         for (&param, &arg) in function.blocks[function.entry()].params.iter().zip(args) {
             frame.copies[param] = Some(arg);
         }
-        self.calls.push(id);
-        let flow = self.block(&mut frame, function.entry(), 0);
-        self.calls.pop();
-        flow
+        self.block(&mut frame, function.entry(), 0)
     }
 
     /// Adds a block, or the loop that it heads, with all that it dominates.
@@ -162,12 +148,15 @@ impl<'a> Structurer<'a> {
             let args: Vec<Value> = inst.args.iter().map(|&arg| frame.get(arg)).collect();
             let Op::Call(callee) = inst.op else {
                 self.inst(frame, inst, &args);
-                if matches!(inst.op, Op::Service(Service::Trap | Service::AssertFailed)) {
+                if matches!(
+                    inst.op,
+                    Op::Service(Service::Trap | Service::AssertFailed | Service::StackOverflow)
+                ) {
                     return Ok(Flow::default());
                 }
                 continue;
             };
-            let mut flow = self.call(callee, &args, frame.base + frame.function.frame_size, inst.location)?;
+            let mut flow = self.call(callee, &args, frame.base + frame.function.frame_size)?;
             for (position, &result) in inst.results.iter().enumerate() {
                 frame.copies[result] = flow.0.remove(&Cargo::Returned(position));
             }

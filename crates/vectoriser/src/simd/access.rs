@@ -10,7 +10,7 @@
 use warploom_ir::{BinaryOp, Type};
 
 use super::address::{Regular, Scattered};
-use super::{Chunks, Memory, Row, Simd, fork};
+use super::{Chunks, Memory, Row, Simd, for_each_lane, fork};
 use crate::llvm::{Reg, Ty};
 
 /// One row's share of a load or a store.
@@ -22,6 +22,10 @@ pub struct Transfer<'a> {
     /// Each lane moves `count` neighbouring elements of this type.
     pub ty: Type,
     pub count: u32,
+    /// Whether a test for contiguous lanes is likely to pay, if their shape does not tell.
+    pub hopeful: bool,
+    /// Whether it is in a loop, where longer code is worth while.
+    pub hot: bool,
 }
 
 impl Transfer<'_> {
@@ -103,7 +107,9 @@ impl Simd {
             return self.load_regular(transfer, &regular);
         }
         let scattered = self.scattered(transfer.memory, transfer.address);
-        let Some((contiguous, regular)) = self.try_contiguous(&scattered, transfer.bytes()) else {
+        let Some((contiguous, regular)) =
+            transfer.hopeful.then(|| self.try_contiguous(&scattered, transfer.bytes())).flatten()
+        else {
             return self.gather(transfer, &scattered);
         };
         let merged = fork(self, contiguous, false, |simd, contiguous| {
@@ -126,7 +132,9 @@ impl Simd {
             return self.store_regular(transfer, &regular, values, stream);
         }
         let scattered = self.scattered(transfer.memory, transfer.address);
-        let Some((contiguous, regular)) = self.try_contiguous(&scattered, transfer.bytes()) else {
+        let Some((contiguous, regular)) =
+            transfer.hopeful.then(|| self.try_contiguous(&scattered, transfer.bytes())).flatten()
+        else {
             return self.scatter(transfer, &scattered, values);
         };
         fork(self, contiguous, false, |simd, contiguous| {
@@ -137,6 +145,17 @@ impl Simd {
             }
             Vec::new()
         });
+    }
+
+    /// Asks for the cache lines that a row will read, if they are neighbours. Any address will do.
+    pub fn prefetch(&mut self, memory: Memory, address: &Row) {
+        let everyone = self.constant(Type::Pred, 1);
+        let Some(Regular { pointer, distances }) = self.regular(memory, address, &everyone) else { return };
+        let last = distances[distances.len() - 1];
+        for distance in (0..=last).step_by(64).take_while(|_| last < 16 * distances.len() as i64) {
+            let line = self.f.offset(pointer, distance);
+            self.f.prefetch(line);
+        }
     }
 
     fn load_scalars(&mut self, transfer: Transfer, someone: bool) -> Vec<Row> {
@@ -272,18 +291,24 @@ impl Simd {
             let scattered = self.apart(regular);
             return self.gather(transfer, &scattered);
         }
-        let (ty, width) = (Ty::of(transfer.ty), self.layout.width);
+        self.load_each(transfer, |simd, lane| {
+            simd.f.offset(regular.pointer, regular.distances[lane as usize])
+        })
+    }
+
+    /// A scalar load for each lane, from where `pointer` says.
+    fn load_each(&mut self, transfer: Transfer, pointer: impl Fn(&mut Self, u32) -> Reg) -> Vec<Row> {
+        let (ty, width, run) = (Ty::of(transfer.ty), self.layout.width, self.layout.run);
         let element = |element: u32| {
-            let chunk = |distances: &[i64]| {
-                let mut vector = self.f.constant(ty.times(width), 0);
-                for (lane, distance) in (0..).zip(distances) {
-                    let place = self.f.offset(regular.pointer, distance + i64::from(element * ty.bytes()));
+            let chunk = |first: u32| {
+                (0..width).fold(self.f.constant(ty.times(width), 0), |vector, lane| {
+                    let start = pointer(self, first + lane);
+                    let place = self.f.offset(start, (element * ty.bytes()).into());
                     let scalar = self.f.load(ty, place);
-                    vector = self.f.insert(vector, scalar, lane);
-                }
-                vector
+                    self.f.insert(vector, scalar, lane)
+                })
             };
-            let chunks = regular.distances.chunks(width as usize).map(chunk).collect();
+            let chunks = (0..run).step_by(width as usize).map(chunk).collect();
             self.row_of(transfer.ty, chunks)
         };
         (0..transfer.count).map(element).collect()
@@ -296,9 +321,22 @@ impl Simd {
 
     fn gather(&mut self, transfer: Transfer, scattered: &Scattered) -> Vec<Row> {
         let (ty, size) = (Ty::of(transfer.ty), i64::from(transfer.ty.bytes()));
+        if transfer.hot && transfer.is_full() && !self.rich_masks && scattered.index.ty == Type::B32 {
+            // Without AVX-512 a load for each lane is faster than the gather instruction.
+            let indices = self.vector(&scattered.index);
+            return self.load_each(transfer, |simd, lane| {
+                let (chunk, lane) = (indices[(lane / simd.layout.width) as usize], lane % simd.layout.width);
+                let pairs = simd.f.bitcast(chunk, Ty::int(64).times(simd.layout.width / 2));
+                let which = simd.f.constant(Ty::int(32), (lane / 2).into());
+                let pair = simd.f.extract(pairs, which);
+                let upper = simd.f.immediate(BinaryOp::Shl, pair, if lane % 2 == 0 { 32 } else { 0 });
+                let index = simd.f.immediate(BinaryOp::SShr, upper, 32);
+                simd.f.index(scattered.pointer, index, scattered.scale)
+            });
+        }
         if size < 4 && !transfer.is_full() {
             let types = vec![transfer.ty; transfer.count as usize];
-            return self.for_each_lane(transfer.on, &[&scattered.index], &types, |simd, index| {
+            return for_each_lane(self, transfer.on, &[&scattered.index], &types, |simd, index| {
                 let pointer = simd.f.index(scattered.pointer, index[0], scattered.scale);
                 let element = |element: u32| {
                     let place = simd.f.offset(pointer, i64::from(element) * size);
@@ -331,7 +369,7 @@ impl Simd {
             }
             return;
         }
-        self.for_each_lane(transfer.on, &[&[&scattered.index], values].concat(), &[], |simd, scalars| {
+        for_each_lane(self, transfer.on, &[&[&scattered.index], values].concat(), &[], |simd, scalars| {
             let pointer = simd.f.index(scattered.pointer, scalars[0], scattered.scale);
             for (element, &scalar) in (0..).zip(&scalars[1..]) {
                 let place = simd.f.offset(pointer, element * size);

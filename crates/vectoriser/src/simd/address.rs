@@ -160,8 +160,8 @@ impl Simd {
             _ => address.clone(),
         };
         let byte = self.apply(Op::Convert(Conversion::Truncate), &[&address], Type::B8);
-        let (rest, zero) = (self.immediate(And, &byte, low), self.constant(Type::B8, 0));
-        let wrong = self.apply(Op::Compare(Comparison::Ne), &[&rest, &zero], Type::Pred);
+        let rest = self.immediate(And, &byte, low);
+        let wrong = self.is_nonzero(&rest);
         let wrong = self.binary(And, &wrong, on);
         self.any(&[wrong])
     }

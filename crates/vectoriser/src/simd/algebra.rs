@@ -63,6 +63,11 @@ impl Simd {
         self.binary(op, a, &b)
     }
 
+    pub fn is_nonzero(&mut self, row: &Row) -> Row {
+        let zero = self.constant(row.ty, 0);
+        self.apply(Op::Compare(Comparison::Ne), &[row, &zero], Type::Pred)
+    }
+
     pub fn select(&mut self, condition: &Row, a: &Row, b: &Row) -> Row {
         self.apply(Op::Select, &[condition, a, b], a.ty)
     }

@@ -6,25 +6,31 @@
 use warploom_ir::{AtomicOp, BinaryOp, Comparison, Type};
 
 use super::address::stride;
-use super::{Row, Simd, Transfer, do_while, fork};
+use super::{Row, Simd, Transfer, do_while, for_each_lane, fork};
 use crate::llvm::{Function, Reg, Ty};
 
 impl Simd {
-    /// Gives what each lane found in memory.
-    pub fn atomic(&mut self, op: AtomicOp, transfer: Transfer, operands: &[&Row]) -> Row {
+    /// Gives what each lane found in memory, if `results` has its type.
+    pub fn atomic(
+        &mut self,
+        op: AtomicOp,
+        transfer: Transfer,
+        operands: &[&Row],
+        results: &[Type],
+    ) -> Vec<Row> {
         let Transfer { memory, address, on, ty, .. } = transfer;
         let apart = |distances: &[i64]| stride(distances).is_some_and(|stride| stride != 0);
         if memory.private
             && self.regular(memory, address, on).is_some_and(|regular| apart(&regular.distances))
         {
-            return self.update_together(op, transfer, operands);
+            return vec![self.update_together(op, transfer, operands)];
         }
         let scattered = self.scattered(memory, address);
         if address.is_uniform() {
-            return self.update_in_register(op, transfer, scattered.pointer, operands);
+            return self.update_in_register(op, transfer, scattered.pointer, operands, results);
         }
         let inputs = [&[&scattered.index], operands].concat();
-        let mut found = self.for_each_lane(on, &inputs, &[ty], |simd, scalars| {
+        for_each_lane(self, on, &inputs, results, |simd, scalars| {
             let (pointer, operands) =
                 (simd.f.index(scattered.pointer, scalars[0], scattered.scale), &scalars[1..]);
             let direct = match (memory.private, operands) {
@@ -35,8 +41,7 @@ impl Simd {
             vec![direct.unwrap_or_else(|| {
                 simd.replace(memory.private, pointer, ty, |simd, old| update(&mut simd.f, op, old, operands))
             })]
-        });
-        found.remove(0)
+        })
     }
 
     /// For lanes that cannot meet, in memory that no one else can reach.
@@ -59,15 +64,16 @@ impl Simd {
         transfer: Transfer,
         pointer: Reg,
         operands: &[&Row],
-    ) -> Row {
+        results: &[Type],
+    ) -> Vec<Row> {
         let (ty, some) = (transfer.ty, self.any(std::slice::from_ref(transfer.on)));
-        let mut merged = fork(self, some, false, |simd, some| {
-            let mut found = vec![Row::undefined(ty)];
+        let merged = fork(self, some, false, |simd, some| {
+            let mut found = vec![Row::undefined(ty); results.len()];
             if some {
                 let running = simd.f.stack(8);
                 simd.replace(transfer.memory.private, pointer, ty, |simd, old| {
                     simd.f.store(old, running);
-                    found = simd.for_each_lane(transfer.on, operands, &[ty], |simd, operands| {
+                    found = for_each_lane(simd, transfer.on, operands, results, |simd, operands| {
                         let old = simd.f.load(Ty::of(ty), running);
                         let new = update(&mut simd.f, op, old, operands);
                         simd.f.store(new, running);
@@ -76,9 +82,9 @@ impl Simd {
                     simd.f.load(Ty::of(ty), running)
                 });
             }
-            vec![found]
+            found.into_iter().map(|row| vec![row]).collect()
         });
-        merged.remove(0).remove(0)
+        merged.concat()
     }
 
     /// Replaces what is at `pointer` by what `change` makes of it, in one step, and gives the old value.

@@ -60,11 +60,6 @@ impl Form {
         self.rows.iter_mut().for_each(|row| row.zeros = 0);
         self
     }
-
-    /// Whether every row is in vector registers of its own.
-    pub fn is_all_vectors(&self) -> bool {
-        self.rows.iter().all(|row| row.kind == Kind::Vector && row.like.is_none())
-    }
 }
 
 impl RowForm {
@@ -105,6 +100,11 @@ impl Simd {
             RowForm { kind, zeros: if row.ty == Type::Pred { 0 } else { zeros.min(MOST_ZEROS) }, like }
         };
         Form { ty: lanes[0].ty, rows: lanes.iter().enumerate().map(row_form).collect() }
+    }
+
+    /// How many low bits are zero in every lane.
+    pub(super) fn zeros(&self, row: &Row) -> u32 {
+        self.form(&vec![row.clone()]).rows[0].lane_zeros()
     }
 
     fn indexed_zeros(&self, indexed: &super::Indexed) -> u32 {

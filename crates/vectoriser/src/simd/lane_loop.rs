@@ -30,39 +30,6 @@ impl Simd {
         room
     }
 
-    /// Emits `body` in a loop over the lanes that are `on`, in rising order. It takes each input's
-    /// value in the lane, and gives one for each of `outputs`. None of them is a predicate.
-    pub fn for_each_lane(
-        &mut self,
-        on: &Row,
-        inputs: &[&Row],
-        outputs: &[Type],
-        mut body: impl FnMut(&mut Self, &[Reg]) -> Vec<Reg>,
-    ) -> Vec<Row> {
-        let spilled: Vec<Option<Reg>> = inputs
-            .iter()
-            .map(|&row| (!row.is_uniform()).then(|| self.spill(std::slice::from_ref(row))))
-            .collect();
-        let rooms: Vec<Reg> = outputs.iter().map(|_| self.acquire()).collect();
-        self.over_lanes(on, |simd, lane| {
-            let mut input = |(row, room): (&&Row, &Option<Reg>)| match *room {
-                None => simd.first(row),
-                Some(room) => {
-                    let place = simd.f.index(room, lane, row.ty.bytes().into());
-                    simd.f.load(Ty::of(row.ty), place)
-                }
-            };
-            let args: Vec<Reg> = inputs.iter().zip(&spilled).map(&mut input).collect();
-            for (result, &room) in body(simd, &args).into_iter().zip(&rooms) {
-                let place = simd.f.index(room, lane, simd.f.ty(result).bytes().into());
-                simd.f.store(result, place);
-            }
-        });
-        let results = outputs.iter().zip(&rooms).map(|(&ty, &room)| self.reload(ty, room)).collect();
-        self.release(rooms.into_iter().chain(spilled.into_iter().flatten()));
-        results
-    }
-
     fn reload(&mut self, ty: Type, room: Reg) -> Row {
         let vector = Ty::of(ty).times(self.layout.width);
         let chunk = |chunk: i64| {
@@ -74,27 +41,65 @@ impl Simd {
         let chunks = (0..i64::from(self.layout.run / self.layout.width)).map(chunk).collect();
         self.row_of(ty, chunks)
     }
+}
 
-    fn over_lanes(&mut self, on: &Row, mut body: impl FnMut(&mut Self, Reg)) {
-        if on.known() == Some(1) {
-            let count = self.f.constant(Ty::int(64), self.layout.run.into());
-            return count_up(self, count, body);
-        }
-        let bits = self.bits(on);
-        let some = self.f.test(Comparison::Ne, bits, 0);
-        fork(self, some, false, |simd, some| {
-            if some {
-                do_while(simd, bits, |simd, left| {
-                    let lane = simd.f.trailing_zeros(left);
-                    body(simd, lane);
-                    let below = simd.f.immediate(Add, left, u64::MAX);
-                    let left = simd.f.binary(And, left, below);
-                    (left, simd.f.test(Comparison::Ne, left, 0))
-                });
+/// Emits `body` in a loop over the lanes that are `on`, in rising order. It takes each input's
+/// value in the lane, and gives one for each of `outputs`. None of them is a predicate.
+pub fn for_each_lane<E: AsMut<Simd>>(
+    emitter: &mut E,
+    on: &Row,
+    inputs: &[&Row],
+    outputs: &[Type],
+    mut body: impl FnMut(&mut E, &[Reg]) -> Vec<Reg>,
+) -> Vec<Row> {
+    let simd = emitter.as_mut();
+    let spill = |&row: &&Row| (!row.is_uniform()).then(|| simd.spill(std::slice::from_ref(row)));
+    let spilled: Vec<Option<Reg>> = inputs.iter().map(spill).collect();
+    let rooms: Vec<Reg> = outputs.iter().map(|_| simd.acquire()).collect();
+    over_lanes(emitter, on, |emitter, lane| {
+        let simd = emitter.as_mut();
+        let input = |(row, room): (&&Row, &Option<Reg>)| match *room {
+            None => simd.first(row),
+            Some(room) => {
+                let place = simd.f.index(room, lane, row.ty.bytes().into());
+                let scalar = simd.f.load(Ty::of(row.ty), place);
+                simd.f.assume_zeros(scalar, simd.zeros(row))
             }
-            Vec::new()
-        });
+        };
+        let args: Vec<Reg> = inputs.iter().zip(&spilled).map(input).collect();
+        for (result, &room) in body(emitter, &args).into_iter().zip(&rooms) {
+            let f = &mut emitter.as_mut().f;
+            let place = f.index(room, lane, f.ty(result).bytes().into());
+            f.store(result, place);
+        }
+    });
+    let simd = emitter.as_mut();
+    let results = outputs.iter().zip(&rooms).map(|(&ty, &room)| simd.reload(ty, room)).collect();
+    simd.release(rooms.into_iter().chain(spilled.into_iter().flatten()));
+    results
+}
+
+fn over_lanes<E: AsMut<Simd>>(emitter: &mut E, on: &Row, mut body: impl FnMut(&mut E, Reg)) {
+    let simd = emitter.as_mut();
+    if on.known() == Some(1) {
+        let count = simd.f.constant(Ty::int(64), simd.layout.run.into());
+        return count_up(emitter, count, body);
     }
+    let bits = simd.bits(on);
+    let some = simd.f.test(Comparison::Ne, bits, 0);
+    fork(emitter, some, false, |emitter, some| {
+        if some {
+            do_while(emitter, bits, |emitter, left| {
+                let lane = emitter.as_mut().f.trailing_zeros(left);
+                body(emitter, lane);
+                let f = &mut emitter.as_mut().f;
+                let below = f.immediate(Add, left, u64::MAX);
+                let left = f.binary(And, left, below);
+                (left, f.test(Comparison::Ne, left, 0))
+            });
+        }
+        Vec::new()
+    });
 }
 
 /// A loop that carries one scalar. `body` gives the next one, and whether to go on with it.

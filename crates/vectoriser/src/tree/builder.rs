@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use warploom_ir::{
-    BinaryOp, Comparison, Conversion, EntityRef, Inst, Location, Op, Special, Type, Value, Values,
+    BinaryOp, Comparison, Conversion, EntityRef, Inst, Location, Op, Special, Type, UnaryOp, Value, Values,
 };
 
 use super::{Arm, Carried, Definition, Exit, If, Loop, Origin, Statement, Tree, ValueTable};
 
 /// An arm of at most this many cheap instructions costs less than a branch around it.
-const SPECULATION_LIMIT: usize = 6;
+const SPECULATION_LIMIT: usize = 10;
 
 #[derive(Default)]
 pub struct Builder {
@@ -240,6 +240,10 @@ fn is_cheap(body: &[Statement]) -> bool {
 }
 
 fn is_cheap_op(op: Op) -> bool {
-    use BinaryOp::{SDiv, SRem, UDiv, URem};
-    op.is_pure() && !matches!(op, Op::Directed(..) | Op::Binary(SDiv | UDiv | SRem | URem))
+    use BinaryOp::{FDiv, SDiv, SRem, UDiv, URem};
+    op.is_pure()
+        && !matches!(
+            op,
+            Op::Directed(..) | Op::Binary(SDiv | UDiv | SRem | URem | FDiv) | Op::Unary(UnaryOp::FSqrt)
+        )
 }
