@@ -11,7 +11,6 @@ mod error;
 mod image;
 mod kernel;
 mod memory;
-mod model;
 mod module;
 mod observer;
 mod operation;
@@ -31,7 +30,6 @@ pub use memory::{
     ALIGNMENT, Allocation, Buffer, DeviceSet, GRANULE, Holder, Memory, MemoryKind, PhysicalMemory, Pool,
     PoolUsage,
 };
-pub use model::{ImageLimits, Model, Resources};
 pub use module::{Code, Module};
 pub use observer::{Blocks, LaunchObserver, Observer, observer, set_observer};
 pub use operation::{HostFunction, Operation, Work};
@@ -41,3 +39,4 @@ pub use scheduler::in_host_function;
 pub use stream::{Mark, Stream, StreamKind, Timestamp};
 pub use transfer::{Copy, Extent, Fill, Pitch, Span, Watch};
 pub use warploom_ir::WARP_SIZE;
+pub use warploom_model::{ImageLimits, Model};

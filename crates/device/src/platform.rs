@@ -3,10 +3,10 @@
 use std::sync::OnceLock;
 
 use warploom_api::CUDA_ERROR_NO_DEVICE;
+use warploom_model::{Gpu, Model};
 
 use crate::error::{Result, say};
 use crate::memory::Memory;
-use crate::model::Model;
 use crate::scheduler::scheduler;
 use crate::settings::{Settings, uuid};
 
@@ -39,9 +39,15 @@ impl Platform {
         if settings.visible_devices.is_empty() {
             return Err(CUDA_ERROR_NO_DEVICE.because("CUDA_VISIBLE_DEVICES names no device"));
         }
-        let memory = Memory::new(settings.visible_devices.len()).inspect_err(|error| say(error))?;
+        let capacity = settings.gpu.map(|gpu| gpu.memory_bytes);
+        let memory = Memory::new(settings.visible_devices.len(), capacity).inspect_err(|error| say(error))?;
         warploom_os::on_uncaught_fault(crate::report::host_fault);
-        Ok(Self { model: Model::of_this_machine(scheduler().cores()), memory, settings })
+        Ok(Self { model: settings.gpu.map_or_else(this_machine, |gpu| gpu.model), memory, settings })
+    }
+
+    /// The GPU that the devices stand for, if one was chosen.
+    pub fn gpu(&self) -> Option<&'static Gpu> {
+        self.settings.gpu
     }
 
     /// How many devices the program sees. Their ordinals count from zero.
@@ -61,6 +67,9 @@ impl Platform {
 
     /// What the devices are called.
     pub fn device_name(&self) -> String {
+        if let Some(gpu) = self.gpu() {
+            return gpu.product.to_owned();
+        }
         let processor = warploom_os::processor_name().unwrap_or_else(|| std::env::consts::ARCH.to_owned());
         format!("warploom CPU ({processor})")
     }
@@ -74,4 +83,9 @@ impl Platform {
     pub fn wait_until_idle(&self) {
         scheduler().wait_for_all(|_| true);
     }
+}
+
+fn this_machine() -> Model {
+    let cache_bytes = warploom_os::cache_size().unwrap_or(1 << 20).min(1 << 30) as u32;
+    Model::of_cpu(scheduler().cores() as u32, warploom_os::clock_rate_khz().unwrap_or(1_000_000), cache_bytes)
 }

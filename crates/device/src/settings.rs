@@ -3,6 +3,7 @@
 use std::env;
 
 use warploom_api::CUDA_ERROR_INVALID_VALUE;
+use warploom_model::{Gpu, KnownRegisters};
 
 use crate::error::{Error, Result};
 
@@ -22,6 +23,8 @@ pub(crate) struct Settings {
     /// The devices that the program sees, in its order, each by its number among all of them.
     pub visible_devices: Vec<usize>,
     pub engine: EngineChoice,
+    pub gpu: Option<&'static Gpu>,
+    pub registers: KnownRegisters,
     pub explain: bool,
     pub launch_blocking: bool,
 }
@@ -42,6 +45,10 @@ impl Settings {
             Some("compiled") => EngineChoice::Compiled,
             Some(other) => return Err(bad("WARPLOOM_ENGINE", other, "auto, interpreter or compiled")),
         };
+        let gpu = (variable("WARPLOOM_MODEL").filter(|name| name != "auto"))
+            .map(|name| Gpu::named(&name).map_err(|expected| bad("WARPLOOM_MODEL", &name, &expected)));
+        let registers = variable("WARPLOOM_REGISTERS")
+            .map(|text| text.parse().map_err(|expected| bad("WARPLOOM_REGISTERS", &text, expected)));
         let visible_devices = match env::var_os("CUDA_VISIBLE_DEVICES") {
             Some(list) => visible(&list.to_string_lossy(), devices),
             None => (0..devices).collect(),
@@ -50,6 +57,8 @@ impl Settings {
         Ok(Self {
             visible_devices,
             engine,
+            gpu: gpu.transpose()?,
+            registers: registers.transpose()?.unwrap_or_default(),
             explain: switch("WARPLOOM_EXPLAIN"),
             launch_blocking: switch("CUDA_LAUNCH_BLOCKING"),
         })

@@ -38,7 +38,12 @@ const SUBCOMMANDS: &[Subcommand] = &[
         summary: "Compile and link, with nvcc's command line",
         run: cc::main,
     },
-    Subcommand { name: "devices", arguments: "", summary: "List the devices", run: devices::main },
+    Subcommand {
+        name: "devices",
+        arguments: "[--model GPU] [--json [FILE]]",
+        summary: "List the devices and the models of GPUs, with their properties",
+        run: devices::main,
+    },
 ];
 
 fn main() -> ExitCode {

@@ -3,6 +3,7 @@
 use std::env;
 use std::process::Command;
 
+use warploom_model::{Gpu, KnownRegisters};
 use warploom_toolchain::Error;
 
 use crate::Result;
@@ -10,31 +11,63 @@ use crate::Result;
 struct Setting {
     flag: &'static str,
     variable: &'static str,
-    /// Empty for a switch, which sets its variable to 1.
-    choices: &'static [&'static str],
+    takes: Takes,
     help: &'static str,
 }
 
+enum Takes {
+    /// A switch, which sets its variable to 1.
+    Nothing,
+    OneOf(&'static [&'static str]),
+    /// What the help calls the value, and a test whose error says what was expected.
+    Value(&'static str, fn(&str) -> std::result::Result<(), String>),
+}
+
+impl Takes {
+    fn check(&self, value: &str) -> std::result::Result<(), String> {
+        match self {
+            Self::OneOf(choices) if !choices.contains(&value) => {
+                Err(format!("one of {}", choices.join(", ")))
+            }
+            Self::Value(_, check) => check(value),
+            _ => Ok(()),
+        }
+    }
+}
+
 pub const DEVICE: &str = "WARPLOOM_DEVICE";
+pub const MODEL: &str = "WARPLOOM_MODEL";
 
 const SETTINGS: &[Setting] = &[
     Setting {
         flag: "--device",
         variable: DEVICE,
-        choices: &["auto", "cpu", "gpu"],
+        takes: Takes::OneOf(&["auto", "cpu", "gpu"]),
         help: "Where kernels run",
     },
     Setting {
         flag: "--engine",
         variable: "WARPLOOM_ENGINE",
-        choices: &["auto", "interpreter", "compiled"],
+        takes: Takes::OneOf(&["auto", "interpreter", "compiled"]),
         help: "How the CPU runs them",
     },
     Setting {
         flag: "--explain",
         variable: "WARPLOOM_EXPLAIN",
-        choices: &[],
+        takes: Takes::Nothing,
         help: "Say which engine runs each kernel, and why",
+    },
+    Setting {
+        flag: "--model",
+        variable: MODEL,
+        takes: Takes::Value("GPU", |name| if name == "auto" { Ok(()) } else { Gpu::named(name).map(drop) }),
+        help: "The GPU that the CPU stands for, from `warploom devices`",
+    },
+    Setting {
+        flag: "--registers",
+        variable: "WARPLOOM_REGISTERS",
+        takes: Takes::Value("[KERNEL=]N,...", |text| Ok(text.parse::<KnownRegisters>().map(drop)?)),
+        help: "Registers a thread, in place of the estimate",
     },
 ];
 
@@ -49,23 +82,20 @@ impl Settings {
         while let Some(argument) = arguments.next() {
             let (name, attached) =
                 argument.split_once('=').map_or((argument, None), |(name, value)| (name, Some(value)));
-            let Some(Setting { flag, variable, choices, .. }) =
+            let Some(Setting { flag, variable, takes, .. }) =
                 SETTINGS.iter().find(|setting| setting.flag == name)
             else {
                 rest.push(argument.to_owned());
                 continue;
             };
-            let value = match (choices, attached) {
-                ([], None) => "1",
-                ([], Some(_)) => return Err(Error::Usage(format!("`{flag}` takes no value"))),
+            let value = match (takes, attached) {
+                (Takes::Nothing, None) => "1",
+                (Takes::Nothing, Some(_)) => return Err(Error::Usage(format!("`{flag}` takes no value"))),
                 _ => attached.or_else(|| arguments.next()).unwrap_or_default(),
             };
-            if !choices.is_empty() && !choices.contains(&value) {
-                return Err(Error::Usage(format!(
-                    "`{flag}` takes one of {}, not `{value}`",
-                    choices.join(", ")
-                )));
-            }
+            takes
+                .check(value)
+                .map_err(|expected| Error::Usage(format!("`{flag}` takes {expected}, not `{value}`")))?;
             chosen.push((*variable, value.to_owned()));
         }
         Ok((Self(chosen), rest))
@@ -83,8 +113,13 @@ impl Settings {
 }
 
 pub fn help() -> String {
-    let row = |Setting { flag, variable, choices, help }: &Setting| {
-        format!("  {:<36} {help} ({variable})\n", format!("{flag} {}", choices.join("|")))
+    let row = |Setting { flag, variable, takes, help }: &Setting| {
+        let value = match takes {
+            Takes::Nothing => String::new(),
+            Takes::OneOf(choices) => choices.join("|"),
+            Takes::Value(name, _) => name.to_string(),
+        };
+        format!("  {:<36} {help} ({variable})\n", format!("{flag} {value}"))
     };
     SETTINGS.iter().map(row).collect()
 }

@@ -1,17 +1,17 @@
-/* Describes the devices of the kind that WARPLOOM_DEVICE selects, as any CUDA program would see them.
+/* Describes the devices that WARPLOOM_DEVICE and WARPLOOM_MODEL select, as any CUDA program would see them.
+ * Each has a line with its name, a tab, its bytes of memory, and its attributes from number 1 on.
  * With an argument, it prints only the lowest compute capability among them. */
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 
 static void describe(int number, const struct cudaDeviceProp *device) {
-    printf("device %d: %s\n", number, device->name);
-    printf("  compute capability   %d.%d\n", device->major, device->minor);
-    printf("  multiprocessors      %d\n", device->multiProcessorCount);
-    printf("  global memory        %zu MiB\n", device->totalGlobalMem >> 20);
-    printf("  shared memory        %zu KiB a block (%zu KiB on request)\n", device->sharedMemPerBlock >> 10,
-           device->sharedMemPerBlockOptin >> 10);
-    printf("  constant memory      %zu KiB\n", device->totalConstMem >> 10);
-    printf("  threads              %d a block, %d a warp\n", device->maxThreadsPerBlock, device->warpSize);
+    printf("%s\t%zu", device->name, device->totalGlobalMem);
+    for (int attribute = 1; attribute < cudaDevAttrMax; attribute++) {
+        int value = 0;
+        cudaDeviceGetAttribute(&value, (enum cudaDeviceAttr)attribute, number);
+        printf(" %d", value);
+    }
+    printf("\n");
 }
 
 int main(int argc, char **argv) {

@@ -7,11 +7,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use warploom_api::CUDA_ERROR_INVALID_PTX;
 use warploom_ir::{Kernel, Space, VariableData};
+use warploom_model::{Model, estimate_registers};
 
 use super::Tiers;
 use crate::context::Context;
 use crate::error::{Result, require};
-use crate::model::Model;
 use crate::module::Module;
 use crate::report::demangled;
 
@@ -25,7 +25,10 @@ pub struct Function {
     /// By the kernel's own indices, and zero for those that are not in global memory.
     pub(super) variables: Vec<u64>,
     parameters: Vec<Range<usize>>,
-    most_threads: u32,
+    /// What its launch bounds and the device allow.
+    pub(super) thread_bound: u32,
+    registers: u32,
+    registers_known: bool,
     pub(super) required_block: Option<[u32; 3]>,
     most_dynamic_shared: AtomicU32,
 }
@@ -50,8 +53,28 @@ impl Function {
             too_much("static shared memory", tiers.kernel.shared_size, model.per_block.shared_bytes)?.into();
         let (required_block, most) = (signature.required_block, model.per_block.threads);
         let required_threads = required_block.map(|block| block.into_iter().fold(1, u32::saturating_mul));
-        let most_threads = signature.max_threads.or(required_threads).map_or(most, |bound| bound.min(most));
-        Ok(Self { module, tiers, variables, parameters, most_threads, required_block, most_dynamic_shared })
+        let thread_bound = signature.max_threads.or(required_threads).map_or(most, |bound| bound.min(most));
+        let platform = module.context().platform();
+        let known = platform.settings.registers.of(&[name, &demangled(name)]);
+        let registers =
+            known.unwrap_or_else(|| match (platform.gpu(), signature.max_threads.or(required_threads)) {
+                (None, _) => REGISTERS,
+                // The assembler keeps to launch bounds.
+                (Some(_), bound) => {
+                    estimate_registers(&tiers.kernel, model).min(model.most_registers(bound.unwrap_or(1)))
+                }
+            });
+        Ok(Self {
+            module,
+            tiers,
+            variables,
+            parameters,
+            thread_bound,
+            registers,
+            registers_known: known.is_some(),
+            required_block,
+            most_dynamic_shared,
+        })
     }
 
     /// Its name, as the PTX spells it.
@@ -91,12 +114,17 @@ impl Function {
 
     /// The most threads that a block of it may have.
     pub fn most_threads(&self) -> u32 {
-        self.most_threads
+        self.thread_bound.min(self.model().most_threads(self.registers))
     }
 
     /// The registers that each of its threads counts as having.
     pub fn registers(&self) -> u32 {
-        REGISTERS
+        self.registers
+    }
+
+    /// Whether the user gave that count. Otherwise it is a guess, and no launch fails for it.
+    pub fn registers_known(&self) -> bool {
+        self.registers_known
     }
 
     /// The size of its largest stack frame.
@@ -124,10 +152,12 @@ impl Function {
 
     /// How many such blocks fit on one multiprocessor at once.
     pub fn occupancy(&self, threads: u32, dynamic_shared: usize) -> u32 {
-        if threads > self.most_threads || dynamic_shared > self.most_dynamic_shared() as usize {
+        if threads > self.thread_bound || dynamic_shared > self.most_dynamic_shared() as usize {
             return 0;
         }
-        self.model().occupancy(threads, self.registers(), self.static_shared_bytes() + dynamic_shared as u32)
+        self.model()
+            .occupancy(threads, self.registers(), self.static_shared_bytes() + dynamic_shared as u32)
+            .blocks()
     }
 
     pub(super) fn model(&self) -> &'static Model {

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
-use warploom_api::{CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, CUDA_ERROR_INVALID_VALUE};
+use warploom_api::{
+    CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
+};
 use warploom_engine::Dim3;
 
 use super::{Function, Run};
@@ -79,17 +81,21 @@ impl Launch {
             format!("a grid of {:?}, and each axis must be from 1 to {:?}", shape.grid, model.grid)
         } else if !within(shape.block, model.block) {
             format!("a block of {:?}, and each axis must be from 1 to {:?}", shape.block, model.block)
-        } else if shape.threads() > function.most_threads() {
+        } else if shape.threads() > function.thread_bound {
             format!(
                 "{} threads in a block, and at most {} are allowed",
                 shape.threads(),
-                function.most_threads()
+                function.thread_bound
             )
         } else if let Some(required) = function.required_block.filter(|&required| required != shape.block) {
             format!("a block of {:?}, and it requires {required:?}", shape.block)
         } else if shape.dynamic_shared > function.most_dynamic_shared() {
             let most = function.most_dynamic_shared();
             format!("{} bytes of dynamic shared memory, and at most {most} are allowed", shape.dynamic_shared)
+        } else if function.registers_known() && shape.threads() > function.most_threads() {
+            let (name, each) = (demangled(function.name()), function.registers());
+            let reason = format!("kernel `{name}` has {each} registers a thread, too many for this block");
+            return Err(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES.because(reason));
         } else {
             let mut launch = Self { function, shape, arguments };
             return launch.set_cooperative(shape.cooperative).map(|()| launch);
@@ -140,6 +146,6 @@ impl Launch {
     /// How many of its blocks the device holds at once.
     pub(super) fn resident_blocks(&self) -> u32 {
         let each = self.function.occupancy(self.shape.threads(), self.shape.dynamic_shared as usize);
-        each * self.function.model().multiprocessors
+        each.max(1) * self.function.model().multiprocessors
     }
 }

@@ -195,10 +195,12 @@ impl Books {
 }
 
 impl Memory {
-    pub(crate) fn new(devices: usize) -> Result<Self> {
+    /// Without a `capacity` for each, the devices share the machine's memory equally.
+    pub(crate) fn new(devices: usize, capacity: Option<u64>) -> Result<Self> {
         let space = &*Box::leak(Box::new(AddressSpace::new(devices).map_err(no_memory)?));
         let addresses = space.addresses();
-        let capacity = warploom_os::memory_size().min(addresses.end - addresses.start) / devices as u64;
+        let share = |bytes: u64| bytes / devices as u64 / GRANULE * GRANULE;
+        let capacity = capacity.unwrap_or_else(|| share(warploom_os::memory_size()));
         let (allocations, reservations, freed) = Default::default();
         let books = Books {
             heap: Heap::new(space),
@@ -210,13 +212,13 @@ impl Memory {
         };
         Ok(Self {
             space,
-            capacity: capacity / GRANULE * GRANULE,
+            capacity: capacity.min(share(addresses.end - addresses.start)),
             huge: AtomicBool::new(false),
             books: RwLock::new(books),
         })
     }
 
-    /// The bytes that each device has: its share of what the machine and the cgroup allow.
+    /// The bytes that each device has: its model's, or its share of what the machine and the cgroup allow.
     pub fn capacity(&self) -> u64 {
         self.capacity
     }
@@ -416,7 +418,7 @@ mod tests {
 
     #[test]
     fn each_party_sees_only_the_memory_that_it_may() {
-        let memory = Memory::new(2).unwrap();
+        let memory = Memory::new(2, None).unwrap();
         let seen_by = |address: u64| {
             let kernels = [0, 1].map(|device| peek(address.wrapping_add(memory.offset(device))).is_some());
             assert_eq!(kernels, [0, 1].map(|device| memory.accessible(device, address).is_some()));
@@ -435,7 +437,7 @@ mod tests {
 
     #[test]
     fn equal_arrays_start_at_different_places_in_a_page() {
-        let memory = Memory::new(1).unwrap();
+        let memory = Memory::new(1, None).unwrap();
         for size in [64 << 10, 4 << 20] {
             let allocate = |_| memory.allocate(HOLDER, MemoryKind::Device, size, 0).unwrap().address % 4096;
             assert_eq!((0..8).map(allocate).collect::<std::collections::BTreeSet<_>>().len(), 8);
@@ -444,7 +446,7 @@ mod tests {
 
     #[test]
     fn freeing_gives_back_the_bytes_and_the_slabs() {
-        let memory = Memory::new(1).unwrap();
+        let memory = Memory::new(1, None).unwrap();
         (0..100).for_each(|_| _ = memory.allocate(HOLDER, MemoryKind::Device, 1 << 20, 0).unwrap());
         assert_eq!(memory.available(0), memory.capacity() - (100 << 20));
         memory.free_all(1);

@@ -81,5 +81,5 @@ fn a_new_user_needs_only_the_command() {
 fn devices_lists_the_cpu() {
     let listing = Project::new(&[]).warploom("devices").succeeds();
     assert!(listing.starts_with("CPU (--device cpu)\ndevice 0: "), "{listing}");
-    assert!(listing.contains("compute capability   8.0"), "{listing}");
+    assert!(listing.contains("compute capability             8.0"), "{listing}");
 }
