@@ -131,11 +131,12 @@ pub fn registers_together(tree: &Tree, target: &Target) -> u32 {
         }
         _ => {}
     });
-    let fitting = match busiest {
-        Some(halves) if halves > 0 => (2 * target.registers / halves).min(8),
-        Some(_) => 8,
-        None => 4,
-    };
+    let doubles = contains(&tree.body, &|inst| {
+        is_float_arithmetic(inst.op) && tree.values.ty(inst.results[0]) == Type::B64
+    });
+    let fitting = busiest
+        .map_or(8, |halves| 2 * target.registers / halves.max(1))
+        .min(if busiest.is_some() && !doubles { 8 } else { 4 });
     1 << fitting.min((SIZE_BUDGET / size(&tree.body).max(1)) as u32).max(1).ilog2()
 }
 

@@ -106,6 +106,7 @@ struct Node {
 struct BasicBlock {
     body: Vec<Reg>,
     terminator: Option<Reg>,
+    loads: u32,
 }
 
 pub struct Function {

@@ -4,6 +4,9 @@ use warploom_ir::{AtomicOp, Ordering};
 
 use super::{Function, Reg, Ty};
 
+/// LLVM's instruction selection takes quadratic time over loads with no effect between them.
+const LOADS_TOGETHER: u32 = 128;
+
 impl Function {
     /// Room on the stack, for the whole call.
     pub fn stack(&mut self, bytes: u32) -> Reg {
@@ -25,6 +28,15 @@ impl Function {
     }
 
     pub fn load(&mut self, ty: Ty, pointer: Reg) -> Reg {
+        let loads = &mut self.blocks[self.current.0 as usize].loads;
+        *loads += 1;
+        if loads.is_multiple_of(LOADS_TOGETHER) {
+            self.effect(
+                Ty::VOID,
+                "call void asm sideeffect \"\", \"\"() nounwind memory(inaccessiblemem: readwrite)",
+                &[],
+            );
+        }
         self.ordered(ty, format!("load {ty}, $0, align 1"), &[pointer])
     }
 

@@ -33,27 +33,25 @@ pub fn strides_by_grid(values: &ValueTable, it: &Loop) -> bool {
 
 struct Interchange(Uniformity);
 
-impl Interchange {
-    /// Whether each trip writes a row or a plane further on. A loop that only reads is better left
-    /// alone, with its sums in registers.
-    fn marches(&self, values: &ValueTable, it: &Loop) -> bool {
-        let counts = |value: Value| it.carried.iter().any(|it| it.param == value && self.0.is_uniform(value));
-        let pitch =
-            |value: Value| self.0.is_uniform(value) && !counts(value) && values.constant(value).is_none();
-        let strides = |value: Value| match values.parts(value) {
-            Some((Op::Binary(BinaryOp::Mul), &[a, b])) => [(a, b), (b, a)]
-                .into_iter()
-                .any(|(index, length)| pitch(length) && values.follows_from(index, counts)),
-            _ => it
-                .carried
-                .iter()
-                .any(|carried| carried.param == value && step(values, it, carried).is_some_and(pitch)),
-        };
-        let writes = |inst: &Inst| {
-            matches!(inst.op, Op::Store(_)) && is_global(inst) && values.follows_from(inst.args[0], strides)
-        };
-        self.0.is_uniform(it.repeat) && !has_loop(&it.body) && contains(&it.body, &writes)
-    }
+/// Whether each trip writes a row or a plane further on. A loop that only reads is better left
+/// alone, with its sums in registers.
+pub fn marches(uniformity: &Uniformity, values: &ValueTable, it: &Loop) -> bool {
+    let counts = |value: Value| it.carried.iter().any(|it| it.param == value && uniformity.is_uniform(value));
+    let pitch =
+        |value: Value| uniformity.is_uniform(value) && !counts(value) && values.constant(value).is_none();
+    let strides = |value: Value| match values.parts(value) {
+        Some((Op::Binary(BinaryOp::Mul), &[a, b])) => [(a, b), (b, a)]
+            .into_iter()
+            .any(|(index, length)| pitch(length) && values.follows_from(index, counts)),
+        _ => it
+            .carried
+            .iter()
+            .any(|carried| carried.param == value && step(values, it, carried).is_some_and(pitch)),
+    };
+    let writes = |inst: &Inst| {
+        matches!(inst.op, Op::Store(_)) && is_global(inst) && values.follows_from(inst.args[0], strides)
+    };
+    uniformity.is_uniform(it.repeat) && !has_loop(&it.body) && contains(&it.body, &writes)
 }
 
 fn is_global(inst: &Inst) -> bool {
@@ -62,8 +60,8 @@ fn is_global(inst: &Inst) -> bool {
 
 impl Rewrite for Interchange {
     fn repeat(&mut self, copier: &mut Copier, it: &Loop) -> Vec<Value> {
-        let strides =
-            strides_by_grid(copier.old, it) && contains(&it.body, &is_global) || self.marches(copier.old, it);
+        let strides = strides_by_grid(copier.old, it) && contains(&it.body, &is_global)
+            || marches(&self.0, copier.old, it);
         if !strides || size(&it.body) > MOST_STATEMENTS || has_barrier(&it.body) {
             return copier.repeat(&mut Verbatim, it);
         }

@@ -1,63 +1,70 @@
-//! Asks early for the memory that a later block, or a later trip of a grid-stride loop, will read.
+//! Asks early for the memory that a later block, or a later trip of a loop, will read.
 //!
 //! ```text
 //! before:  x = load in + f(blockIdx.x)      after:  load in + f(blockIdx.x + 2)
 //!                                                   x = load in + f(blockIdx.x)
 //! ```
 //!
-//! Only kernels with barriers need it. They read in short bursts between long stretches of work on
-//! shared memory, during which the processor's own prefetcher has nothing to follow.
+//! The processor's own prefetcher follows long runs of neighbours. It has nothing to go by in a
+//! kernel that reads in short bursts between barriers, or in a loop that marches from plane to plane.
 
 use warploom_ir::{Axis, BinaryOp, Inst, Op, Space, Special, Type, Value, Values};
 
+use super::Uniformity;
 use super::induction::step;
-use super::interchange::strides_by_grid;
+use super::interchange::{marches, strides_by_grid};
 use crate::tree::{Builder, Copier, Loop, Rewrite, Tree, has_barrier, rewrite};
 
 /// How many blocks or trips ahead to look.
 const LOOKAHEAD: u64 = 2;
 
 pub fn run(tree: &Tree) -> Tree {
-    rewrite(tree, &mut Prefetch { advancing: Vec::new(), wanted: has_barrier(&tree.body) })
+    let uniformity = &Uniformity::new(tree, true);
+    rewrite(tree, &mut Prefetch { uniformity, advancing: Vec::new(), bursts: has_barrier(&tree.body) })
 }
 
-struct Prefetch {
+struct Prefetch<'a> {
+    uniformity: &'a Uniformity,
     /// The values that change from one block or trip to the next, each with its step.
     advancing: Vec<(Value, Value)>,
-    wanted: bool,
+    bursts: bool,
 }
 
-impl Rewrite for Prefetch {
+impl Rewrite for Prefetch<'_> {
     fn leaf(&mut self, copier: &mut Copier, op: Op, ty: Type) -> Value {
         let leaf = copier.builder.pure(op, &[], ty);
-        if self.wanted && op == Op::Special(Special::BlockIdx(Axis::X)) {
+        if self.bursts && op == Op::Special(Special::BlockIdx(Axis::X)) {
             self.advancing.push((leaf, copier.builder.constant(ty, 1)));
         }
         leaf
     }
 
     fn inst(&mut self, copier: &mut Copier, inst: &Inst, args: &[Value]) -> Values {
-        if matches!(inst.op, Op::Load(access) if access.space == Space::Global)
+        if let Op::Load(access) | Op::Store(access) = inst.op
+            && access.space == Space::Global
+            && (matches!(inst.op, Op::Load(_)) || !self.bursts)
             && let Some(later) =
                 self.later(&mut copier.builder, args[0], &mut 64).filter(|&later| later != args[0])
         {
-            copier.builder.inst(inst.op, &[later], &[]);
+            copier.builder.inst(Op::Load(access), &[later], &[]);
         }
         copier.inst(inst, inst.op, args)
     }
 
     fn repeat(&mut self, copier: &mut Copier, it: &Loop) -> Vec<Value> {
         copier.repeat_with(it, |copier, _| {
-            let counters = it.carried.iter().filter(|_| self.wanted && strides_by_grid(copier.old, it));
+            let wanted =
+                self.bursts && strides_by_grid(copier.old, it) || marches(self.uniformity, copier.old, it);
+            let counters = it.carried.iter().filter(|_| wanted);
             let counters =
                 counters.filter_map(|carried| Some([carried.param, step(copier.old, it, carried)?]));
             let advancing = counters.map(|counter| counter.map(|old| copier.get(old)).into()).collect();
-            copier.body(&mut Prefetch { advancing, wanted: self.wanted }, &it.body);
+            copier.body(&mut Prefetch { advancing, ..*self }, &it.body);
         })
     }
 }
 
-impl Prefetch {
+impl Prefetch<'_> {
     /// What `value` will be, as far as it is computed from what advances.
     fn later(&self, builder: &mut Builder, value: Value, steps: &mut u32) -> Option<Value> {
         *steps = steps.checked_sub(1)?;
