@@ -178,7 +178,12 @@ pub fn atomic(op: AtomicOp, ty: Type, old: u64, first: u64, second: u64) -> u64 
     let arithmetic = |op| binary(op, ty, old, first);
     match op {
         AtomicOp::Add => arithmetic(BinaryOp::Add),
-        AtomicOp::FAdd => arithmetic(BinaryOp::FAdd),
+        AtomicOp::FAdd if ty == Type::B64 => arithmetic(BinaryOp::FAdd),
+        AtomicOp::FAdd => unary(UnaryOp::CanonicalNan, ty, arithmetic(BinaryOp::FAdd)),
+        AtomicOp::FAddFlush => {
+            let flush = |bits: u64| if bits & 0x7f80_0000 == 0 { bits & 0x8000_0000 } else { bits };
+            unary(UnaryOp::CanonicalNan, ty, flush(binary(BinaryOp::FAdd, ty, flush(old), flush(first))))
+        }
         AtomicOp::And => old & first,
         AtomicOp::Or => old | first,
         AtomicOp::Xor => old ^ first,

@@ -301,6 +301,8 @@ spelled! {
     AtomicOp {
         Add = "add", FAdd = "fadd", And = "and", Or = "or", Xor = "xor",
         SMin = "smin", SMax = "smax", UMin = "umin", UMax = "umax",
+        /// `b32` only: `FAdd` that takes a subnormal operand or sum for zero, as global memory does.
+        FAddFlush = "fadd_ftz",
         Increment = "inc", Decrement = "dec", Exchange = "exch", CompareExchange = "cas",
     }
 }

@@ -62,7 +62,14 @@ fn signature(kernel: &Kernel, function: &Function, inst: &Inst) -> Result<Signat
             fixed(&[&[access.space.address_type()], &elements[..]].concat(), &[])
         }
         Op::Atomic(op, access) => {
-            let ty = among(to, if op == AtomicOp::FAdd { FLOATS } else { INTEGERS })?;
+            let ty = among(
+                to,
+                match op {
+                    AtomicOp::FAdd => FLOATS,
+                    AtomicOp::FAddFlush => &[Type::B32],
+                    _ => INTEGERS,
+                },
+            )?;
             let count = if op == AtomicOp::CompareExchange { 3 } else { 2 };
             fixed(&[access.space.address_type(), ty, ty][..count], &[ty])
         }

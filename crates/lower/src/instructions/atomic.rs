@@ -1,6 +1,6 @@
 //! `atom` and `red`.
 
-use warploom_ir::{AtomicOp, Ordering, Type};
+use warploom_ir::{AtomicOp, Ordering, Space, Type};
 use warploom_ptx::Operand;
 
 use super::formats::{Format, Round};
@@ -34,6 +34,9 @@ pub fn modify(t: &mut Translator, i: &Instruction) -> Result {
     let old = match Format::of(ty) {
         Some(format) if op == FAdd && format.ty() == Type::B16 => {
             add_short_floats(t, pointer, format, operands[0])
+        }
+        Some(Format::Single) if op == FAdd && pointer.access.space != Space::Shared => {
+            pointer.atomic(FAddFlush, &operands)
         }
         _ => pointer.atomic(op, &operands),
     };

@@ -48,7 +48,7 @@ fn sees_bits(inst: &Inst) -> bool {
         Op::Compare(comparison) => matches!(comparison, Eq | Ne | SLt | SLe | ULt | ULe),
         Op::Convert(FloatWiden | FloatNarrow) => true,
         Op::Convert(FloatToSigned | FloatToUnsigned) | Op::Unary(CanonicalNan) => false,
-        Op::Select | Op::Shuffle | Op::Atomic(AtomicOp::FAdd, _) => false,
+        Op::Select | Op::Shuffle | Op::Atomic(AtomicOp::FAdd | AtomicOp::FAddFlush, _) => false,
         op => !is_single_arithmetic(op, Type::B32),
     }
 }

@@ -3,7 +3,7 @@
 //! One worker runs a whole block, so an atomic in shared memory is a plain update. Lanes that meet
 //! at one global address take their turns in a register, and memory sees one exchange.
 
-use warploom_ir::{AtomicOp, BinaryOp, Comparison, Type};
+use warploom_ir::{AtomicOp, BinaryOp, Comparison, Type, UnaryOp};
 
 use super::address::stride;
 use super::{Row, Simd, Transfer, do_while, for_each_lane, fork};
@@ -137,7 +137,9 @@ fn update(f: &mut Function, op: AtomicOp, old: Reg, operands: &[Reg]) -> Reg {
             return f.select(within, less, operand);
         }
         AtomicOp::Add => BinaryOp::Add,
-        AtomicOp::FAdd => BinaryOp::FAdd,
+        AtomicOp::FAdd | AtomicOp::FAddFlush => {
+            return add_floats(f, op == AtomicOp::FAddFlush, old, operand);
+        }
         AtomicOp::And => BinaryOp::And,
         AtomicOp::Or => BinaryOp::Or,
         AtomicOp::Xor => BinaryOp::Xor,
@@ -147,4 +149,20 @@ fn update(f: &mut Function, op: AtomicOp, old: Reg, operands: &[Reg]) -> Reg {
         AtomicOp::UMax => BinaryOp::UMax,
     };
     f.binary(arithmetic, old, operand)
+}
+
+fn add_floats(f: &mut Function, flushes: bool, a: Reg, b: Reg) -> Reg {
+    let flush = |f: &mut Function, x: Reg| {
+        if !flushes {
+            return x;
+        }
+        let (exponent, zero) = (f.immediate(BinaryOp::And, x, 0x7f80_0000), f.constant(f.ty(x), 0));
+        let (tiny, sign) =
+            (f.compare(Comparison::Eq, exponent, zero), f.immediate(BinaryOp::And, x, 0x8000_0000));
+        f.select(tiny, sign, x)
+    };
+    let (a, b) = (flush(f, a), flush(f, b));
+    let sum = f.binary(BinaryOp::FAdd, a, b);
+    let sum = flush(f, sum);
+    if f.ty(sum).bits() == 32 { f.unary(UnaryOp::CanonicalNan, sum) } else { sum }
 }
