@@ -23,13 +23,14 @@ pub fn lower(program: &Program, signature: &Signature) -> Result<ir::Kernel> {
         parameter_size: signature.parameter_size,
     };
     let (queue, functions, variables, files) = Default::default();
-    let mut parts = KernelParts { kernel, queue, functions, variables, files };
+    let mut parts = KernelParts { kernel, queue, functions, variables, files, reserved: None };
     parts.function(signature.function);
     while let Some(&next) = parts.queue.get(parts.kernel.functions.len()) {
         let draft = translate::function(program, signature, &mut parts, next)?;
         parts.kernel.functions.push(passes::run(draft));
     }
     parts.place_dynamic_shared()?;
+    debug_assert_eq!(parts.kernel.verify(), Ok(()));
     Ok(parts.kernel)
 }
 
@@ -41,6 +42,7 @@ pub struct KernelParts {
     functions: FxHashMap<FunctionRef, FunctionId>,
     variables: FxHashMap<usize, Variable>,
     files: FxHashMap<String, File>,
+    reserved: Option<Variable>,
 }
 
 impl KernelParts {
@@ -53,7 +55,10 @@ impl KernelParts {
     }
 
     pub fn file(&mut self, path: &str) -> File {
-        *self.files.entry(path.to_owned()).or_insert_with(|| self.kernel.files.push(path.to_owned()))
+        match self.files.get(path) {
+            Some(&known) => known,
+            None => *self.files.entry(path.to_owned()).or_insert(self.kernel.files.push(path.to_owned())),
+        }
     }
 
     /// A global, constant or shared variable. Shared ones are laid out in the order of their first use.
@@ -84,6 +89,19 @@ impl KernelParts {
             self.kernel.variables.push(VariableData { name: name.into(), space, size, align, offset });
         self.variables.insert(identity(declaration), variable);
         Ok(variable)
+    }
+
+    /// The shared memory that a GPU sets aside in each block, where NVIDIA's cooperative groups keep
+    /// the state of tiles that span warps. We make room only in the kernels that ask for it.
+    pub fn reserved_shared(&mut self) -> Result<Variable> {
+        if let Some(reserved) = self.reserved {
+            return Ok(reserved);
+        }
+        let (name, size, align) = ("%reserved_smem".into(), 1024, 16);
+        let offset = place(&mut self.kernel.shared_size, size, align)?;
+        let variable =
+            self.kernel.variables.push(VariableData { name, space: Space::Shared, size, align, offset });
+        Ok(*self.reserved.insert(variable))
     }
 
     /// All dynamic arrays start at one address, after the static ones.

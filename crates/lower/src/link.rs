@@ -129,18 +129,25 @@ impl Linked {
         outer.chain(inner).filter(move |(_, variable)| in_memory(variable))
     }
 
-    /// The functions that an indirect call can reach: those named in an initialiser or a `mov`.
+    /// The functions that an indirect call can reach: those named anywhere but in a call.
     pub fn address_taken(&self) -> &BTreeSet<FunctionRef> {
         self.address_taken.get_or_init(|| {
             let stored = self.globals().flat_map(|(module, variable)| {
                 variable.initialiser.addresses.iter().map(move |address| (module, address.symbol))
             });
-            let moved = self.statements().filter_map(|(module, statement)| {
-                let Statement::Instruction(instruction) = statement else { return None };
-                let [Operand::Identifier(_), Operand::Identifier(source)] = *instruction.operands else {
-                    return None;
+            let moved = self.statements().flat_map(|(module, statement)| {
+                let operands = match statement {
+                    Statement::Instruction(it)
+                        if !self.modules[module].names[it.opcode].starts_with("call") =>
+                    {
+                        &*it.operands
+                    }
+                    _ => &[],
                 };
-                Some((module, source.name))
+                let name = |operand: &Operand| {
+                    if let Operand::Identifier(it) = operand { Some(it.name) } else { None }
+                };
+                operands.iter().filter_map(name).map(move |name| (module, name))
             });
             let symbols = stored.chain(moved).filter_map(|(module, name)| self.symbol(module, name));
             symbols

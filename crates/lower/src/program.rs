@@ -92,7 +92,11 @@ impl Program {
     /// Reads and links the modules of `text`, each of which starts with its own `.version`.
     /// Instructions are not looked into until their kernel is asked for.
     pub fn parse(text: &str) -> Result<Self> {
-        let modules = ptx::parse(text).or_else(|error| invalid(format!("PTX {error}")))?;
+        let parse = |text| ptx::parse(text).or_else(|error| invalid(format!("PTX {error}")));
+        let mut modules = parse(text)?;
+        if text.contains("__cudaCDP2") {
+            modules.extend(parse(include_str!("device_runtime.ptx"))?);
+        }
         if let Some((major, minor)) =
             modules.iter().map(|module| module.version).find(|&it| it > LATEST_VERSION)
         {

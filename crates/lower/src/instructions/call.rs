@@ -1,7 +1,7 @@
 //! Calls. An indirect one compares the pointer with each function that it could hold. A few
 //! functions that no module defines are services of the device.
 
-use warploom_ir::{Op, Service, Space, Terminator, Type};
+use warploom_ir::{Op, Service, Terminator, Type};
 use warploom_ptx::{self as ptx, Operand};
 
 use super::control::trap;
@@ -9,7 +9,7 @@ use crate::build::Term;
 use crate::error::{Result, invalid, unsupported};
 use crate::link::FunctionRef;
 use crate::opcodes::Instruction;
-use crate::translate::{Binding, Pointer, Translator};
+use crate::translate::{Binding, Translator};
 
 /// The results and the arguments of a call.
 #[derive(Clone, Copy)]
@@ -66,50 +66,32 @@ fn misdeclared<T>(name: &str) -> Result<T> {
     invalid(format!("`{name}` is declared with the wrong types"))
 }
 
-/// Where, in the buffer for a child's arguments, nvcc's form of launch keeps the rest of its request.
-const REQUEST: i64 = 4096;
-/// The kernel, the grid, the block and the bytes of shared memory.
-const REQUEST_TYPES: [Type; 8] =
-    [Type::B64, Type::B32, Type::B32, Type::B32, Type::B32, Type::B32, Type::B32, Type::B32];
-
 fn service<'b>(t: &mut Translator<'b>, name: &str, args: &[Term<'b>]) -> Result<Vec<Term<'b>>> {
     use Type::{B32, B64};
-    let b = t.b;
-    let takes =
-        |types: &[Type]| if args.iter().map(|arg| &arg.ty).eq(types) { Ok(()) } else { misdeclared(name) };
-    let ask = |service, args: &[Term<'b>], results: &[Type]| b.effect(Op::Service(service), args, results);
-    let request =
-        |buffer, index: usize| Pointer::new(Space::Generic, buffer).offset(REQUEST + 8 * index as i64);
-    match name
-        .strip_prefix("__cudaCDP2")
-        .or(name.strip_prefix("cuda"))
-        .filter(|it| !it.is_empty())
-        .unwrap_or(name)
-    {
-        "vprintf" => takes(&[B64, B64]).map(|()| ask(Service::Printf, args, &[B32])),
-        "malloc" => takes(&[B64]).map(|()| ask(Service::Malloc, args, &[B64])),
-        "free" => takes(&[B64]).map(|()| ask(Service::Free, args, &[])),
-        "__assertfail" => takes(&[B64, B64, B32, B64, B64]).map(|()| {
-            ask(Service::AssertFailed, &args[..4], &[]);
-            t.terminate(Terminator::Exit);
-            Vec::new()
-        }),
-        "GetParameterBuffer" => takes(&[B64, B64]).map(|()| ask(Service::ParameterBuffer, args, &[B64])),
-        "LaunchDevice" => {
-            takes(&[&[B64], &REQUEST_TYPES[..], &[B64]].concat()).map(|()| ask(Service::Launch, args, &[B32]))
+    let (service, parameters, results): (_, &[_], &[_]) = match name {
+        "vprintf" => (Service::Printf, &[B64, B64], &[B32]),
+        "malloc" => (Service::Malloc, &[B64], &[B64]),
+        "free" => (Service::Free, &[B64], &[]),
+        "__assertfail" => (Service::AssertFailed, &[B64, B64, B32, B64, B64], &[]),
+        "cudaGetParameterBuffer" | "__cudaCDP2GetParameterBuffer" => {
+            (Service::ParameterBuffer, &[B64, B64], &[B64])
         }
-        "GetParameterBufferV2" => takes(&REQUEST_TYPES).map(|()| {
-            let buffer =
-                ask(Service::ParameterBuffer, &[args[0].with(16), args[0].with(REQUEST + 64)], &[B64]);
-            args.iter().enumerate().for_each(|(index, &arg)| request(buffer[0], index).store(&[arg]));
-            buffer
-        }),
-        "LaunchDeviceV2" => takes(&[B64, B64]).map(|()| {
-            let saved: Vec<_> =
-                (0..).zip(REQUEST_TYPES).map(|(index, ty)| request(args[0], index).load(ty)).collect();
-            ask(Service::Launch, &[&saved[..1], &args[..1], &saved[1..], &args[1..]].concat(), &[B32])
-        }),
-        unknown if unknown != name => unsupported(format!("`{name}` is not supported in device code")),
-        _ => invalid(format!("the function `{name}` is not defined in any module")),
+        "cudaLaunchDevice" | "__cudaCDP2LaunchDevice" => {
+            (Service::Launch, &[B64, B64, B32, B32, B32, B32, B32, B32, B32, B64], &[B32])
+        }
+        _ if name.trim_start_matches('_').starts_with("cuda") => {
+            return unsupported(format!("`{name}` is not supported in device code"));
+        }
+        _ => return invalid(format!("the function `{name}` is not defined in any module")),
+    };
+    if !args.iter().map(|arg| &arg.ty).eq(parameters) {
+        return misdeclared(name);
     }
+    if service != Service::AssertFailed {
+        return Ok(t.b.effect(Op::Service(service), args, results));
+    }
+    // Its last argument is the size of a character.
+    t.b.effect(Op::Service(service), &args[..4], &[]);
+    t.terminate(Terminator::Exit);
+    Ok(Vec::new())
 }

@@ -50,6 +50,9 @@ impl<'b> Translator<'b> {
             ("%clock_hi", None) => ask(Service::Clock, Type::B64) >> 32,
             ("%globaltimer" | "%globaltimer_lo", None) => ask(Service::Timer, Type::B64),
             ("%globaltimer_hi", None) => ask(Service::Timer, Type::B64) >> 32,
+            ("%reserved_smem_offset_1", None) => {
+                b.pure(Op::Address(self.parts.reserved_shared()?), &[], Type::B32)
+            }
             // Cooperative groups find the workspace of a grid's barrier in these two.
             ("%envreg1", None) => (b.special(Special::GridWorkspace) >> 32).to(Type::B32),
             ("%envreg2", None) => b.special(Special::GridWorkspace).to(Type::B32),
