@@ -3,6 +3,7 @@
 //! `cargo run -p warploom-lower --example lower -- kernel.ptx`
 
 use std::error::Error;
+use std::io::{BufWriter, Write, stdout};
 use std::process::ExitCode;
 
 use warploom_lower::Program;
@@ -10,11 +11,11 @@ use warploom_lower::Program;
 /// Whether every kernel was lowered.
 fn lower(path: &str) -> Result<bool, Box<dyn Error>> {
     let program = Program::parse(&String::from_utf8_lossy(&std::fs::read(path)?))?;
-    let mut all = true;
+    let (mut out, mut all) = (BufWriter::new(stdout()), true);
     for signature in program.kernels() {
         match program.kernel(&signature.name) {
             Ok(kernel) => {
-                println!("{kernel}");
+                writeln!(out, "{kernel}")?;
                 kernel.verify()?;
             }
             Err(error) => {

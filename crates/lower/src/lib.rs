@@ -14,6 +14,8 @@ mod link;
 mod opcodes;
 mod passes;
 mod program;
+#[cfg(test)]
+mod tests;
 mod translate;
 
 pub use error::{Error, ErrorKind};

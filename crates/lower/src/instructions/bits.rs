@@ -1,7 +1,7 @@
 //! Shifts, bit fields and permutations. They lean on the IR's rule that a long shift empties a value.
 
-use warploom_ir::{Type, UnaryOp};
-use warploom_ptx::Type::{B32, U32};
+use warploom_ir::{BinaryOp, Type, UnaryOp};
+use warploom_ptx::Type::{B32, Pred, U32};
 
 use crate::build::Term;
 use crate::error::{Result, invalid};
@@ -39,17 +39,19 @@ pub fn funnel_shift<'b>(t: &mut Translator<'b>, i: &Instruction) -> Result<Term<
     })
 }
 
-pub fn truth_table<'b>(t: &mut Translator<'b>, i: &Instruction) -> Result<Term<'b>> {
+pub fn truth_table(t: &mut Translator, i: &Instruction) -> Result {
     /// Splits on the first input: the result is what it would be without it, flipped where it matters.
     fn expand<'b>(table: u64, inputs: &[Term<'b>], zero: Term<'b>) -> Term<'b> {
         let [first, rest @ ..] = inputs else { return if table & 1 == 1 { !zero } else { zero } };
         expand(table, rest, zero) ^ *first & expand(table ^ table >> (1 << rest.len()), rest, zero)
     }
-    let [a, b, c, table] = t.sources(i, B32)?;
-    table.constant().map_or_else(
-        || invalid("the table must be a constant"),
-        |table| Ok(expand(table, &[a, b, c], a.with(0))),
-    )
+    let join = i.choose(&[("and", BinaryOp::And), ("or", BinaryOp::Or)]);
+    let [a, b, c, table] = t.sources(&i.without_operand_for(if i.has("or") { "or" } else { "and" }), B32)?;
+    let Some(table) = table.constant() else { return invalid("the table must be a constant") };
+    let d = expand(table, &[a, b, c], a.with(0));
+    let Some(join) = join else { return t.write(i.operand(0)?, d) };
+    let p = d.ne(0).binary(join, t.read(i.operand(5)?, Pred)?);
+    t.write_pair(i.operand(0)?, d, p)
 }
 
 /// The highest bit that is not a sign bit.

@@ -63,9 +63,9 @@ fn float_sources<'b>(
 }
 
 fn from_float<'b>(i: &Instruction, mut x: Term<'b>, from: ptx::Type, to: ptx::Type) -> Result<Term<'b>> {
-    // `.ftz` concerns singles alone, on either side.
-    if i.has("ftz") && x.ty == Type::B32 {
-        x = Format::Single.flush(x);
+    // `.ftz` concerns singles alone, and the hardware ignores it on the way to a half.
+    if i.has("ftz") && x.ty == Type::B32 && to != ptx::Type::F16 {
+        x = Format::Single.flush(x.unary(UnaryOp::CanonicalNan));
     }
     let whole = i.choose(TO_WHOLE);
     if to.kind() != Kind::Float {
@@ -77,8 +77,9 @@ fn from_float<'b>(i: &Instruction, mut x: Term<'b>, from: ptx::Type, to: ptx::Ty
     x = if i.has("relu") { rectify(x) } else { x };
     match (Format::of(to), Quarter::of(to)) {
         (Some(Format::Single), _) if i.has("ftz") && from == ptx::Type::F64 => {
-            let single = Format::Single.round(x, Round::of(i));
-            Ok(single.unless(single.fabs().flt(Format::Single.least_normal()), single & single.sign_bit()))
+            let [single, doubled] = [x, x.fadd(x)].map(|x| Format::Single.round(x, Round::of(i)));
+            Ok(single
+                .unless(doubled.fabs().flt(2.0 * Format::Single.least_normal()), single & single.sign_bit()))
         }
         (Some(format @ (Format::Half | Format::Brain)), _) if i.has("satfinite") => {
             let (bits, infinity) =
@@ -100,7 +101,7 @@ fn to_tensor_float<'b>(i: &Instruction, x: Term<'b>) -> Term<'b> {
         _ => x.unary(UnaryOp::CanonicalNan),
     };
     let bits = rounded & !0x1fff;
-    if i.has("satfinite") { bits.unless(bits.fabs().feq(f64::INFINITY), bits - 0x2000) } else { bits }
+    if i.has("satfinite") { bits.fabs().flt(f64::INFINITY).select(bits, bits - 0x2000) } else { bits }
 }
 
 /// Rounds towards zero and saturates. A NaN gives 0, but only the top bit if either side has 64 bits.

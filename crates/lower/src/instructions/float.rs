@@ -3,7 +3,7 @@
 use warploom_ir::{BinaryOp, Comparison, DirectedOp, Op, Rounding, Type, UnaryOp};
 
 use super::approximate;
-use super::formats::{Format, Round, rectify, saturate, sum_to_odd};
+use super::formats::{Format, Round, flush_where, rectify, saturate, sum_to_odd};
 use crate::build::Term;
 use crate::error::{Result, invalid};
 use crate::opcodes::Instruction;
@@ -29,9 +29,18 @@ fn map<'b, const N: usize>(
     let sources = t.sources::<N>(i, ty)?.map(|source| elements(i, format, source));
     // These cannot make a subnormal out of sources that are none.
     let shrinks = !matches!(i.name, "abs" | "neg" | "min" | "max" | "sqrt" | "rsqrt" | "lg2" | "cos");
+    let scales = matches!(i.name, "mul" | "fma" | "mad" | "div") && !i.has("approx") && !i.has("full");
     let element = |index: usize| {
-        let mut x = compute(t, sources.each_ref().map(|source| source[index]));
-        x = if i.has("ftz") && shrinks { format.flush(x) } else { x };
+        let args = sources.each_ref().map(|source| source[index]);
+        let mut x = compute(t, args);
+        if i.has("ftz") && scales && format == Format::Single {
+            // What is subnormal is decided before the range limits the digits, so look at twice the result.
+            let doubled =
+                compute(t, std::array::from_fn(|k| if k == 1 { args[k] } else { args[k].fadd(args[k]) }));
+            x = flush_where(doubled.fabs().flt(2.0 * format.least_normal()), x);
+        } else if i.has("ftz") && shrinks {
+            x = format.flush(x);
+        }
         x = if i.has("sat") { saturate(x) } else { x };
         x = if i.has("relu") { rectify(x) } else { x };
         format.round(x, Round::Nearest)
@@ -100,11 +109,18 @@ pub fn unary<'b>(t: &mut Translator<'b>, i: &Instruction) -> Result<Term<'b>> {
 /// `min` and `max`.
 pub fn extreme<'b>(t: &mut Translator<'b>, i: &Instruction) -> Result<Term<'b>> {
     let op = if i.name == "min" { BinaryOp::FMin } else { BinaryOp::FMax };
-    map(t, i, |_, [a, b]| {
-        let mut x = if i.has("abs") { a.fabs().binary(op, b.fabs()) } else { a.binary(op, b) };
-        x = if i.has("xorsign") { x.unless((a ^ b).slt(0), x.fneg()) } else { x };
+    let result = map(t, i, |_, [a, b]| {
+        let x = if i.has("abs") { a.fabs().binary(op, b.fabs()) } else { a.binary(op, b) };
         if i.has("NaN") { x.unless(a.compare(Comparison::Unordered, b), x.with(x.ty.mask() >> 1)) } else { x }
-    })
+    })?;
+    if !i.has("xorsign") {
+        return Ok(result);
+    }
+    let (format, [a, b]) = (format(i)?, t.sources(i, i.ty()?)?);
+    let signed =
+        |(x, sign): (Term<'b>, Term<'b>)| format.widen(x).is_nan().select(x, x | sign & x.sign_bit());
+    let elements = result.unpack(format.ty()).into_iter().zip((a ^ b).unpack(format.ty()));
+    Ok(Term::pack(&elements.map(signed).collect::<Vec<_>>(), result.ty))
 }
 
 /// `size` with the sign of `sign`.

@@ -4,7 +4,7 @@
 //! are widened to single, which has enough bits to make the second rounding of a sum or a product
 //! harmless. Any other rounding takes the nearest value, and steps to its neighbour if it must.
 
-use warploom_ir::{Comparison, Conversion, Op, Type, UnaryOp};
+use warploom_ir::{BinaryOp, Comparison, Conversion, Op, Type, UnaryOp};
 use warploom_ptx as ptx;
 
 use crate::build::Term;
@@ -115,12 +115,24 @@ impl Format {
 
     /// `x`, widened from this format, or a zero of its sign if it is subnormal there.
     pub fn flush(self, x: Term) -> Term {
-        let tiny = x.fabs().flt(self.least_normal());
-        let flushed = x
-            .made_by(Op::Select)
-            .is_some_and(|[known, _, value]| known.value == value.fabs().flt(self.least_normal()).value);
-        if flushed { x } else { x.unless(tiny, x.fmul(0.0)) }
+        // A half is computed as a single, and may yet round up to a normal number.
+        let limit = self.least_normal() * if self == Self::Half { 1.0 - 1.0 / 4096.0 } else { 1.0 };
+        if is_flushed(x) { x } else { flush_where(x.fabs().flt(limit), x) }
     }
+}
+
+pub fn flush_where<'b>(tiny: Term<'b>, x: Term<'b>) -> Term<'b> {
+    x.unless(tiny, x.fmul(0.0))
+}
+
+/// Whether [`flush_where`] made `x`, so that a chain of `.ftz` instructions flushes each value once.
+fn is_flushed(x: Term) -> bool {
+    let Some([tiny, zero, value]) = x.made_by(Op::Select) else { return false };
+    let limit = tiny.made_by(Op::Compare(Comparison::FLt)).and_then(|[_, limit]| limit.constant());
+    matches!(limit, Some(0x80_0000 | 0x100_0000))
+        && zero
+            .made_by(Op::Binary(BinaryOp::FMul))
+            .is_some_and(|[a, b]| a.value == value.value && b.constant() == Some(0))
 }
 
 /// Adds what makes cutting off the low `bits` bits round to nearest even.

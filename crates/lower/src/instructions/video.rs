@@ -66,8 +66,8 @@ fn operate<'b>(i: &Instruction, a: Term<'b>, b: Term<'b>) -> Result<Term<'b>> {
         "vmin" => a.smin(b),
         "vmax" => a.smax(b),
         "vavrg" => (a + b + a.with(0).sle(a + b).to(a.ty)).sshr(1),
-        // The result has 34 bits.
-        "vshl" => (a << limited(i, b)?).field(0, 34, true),
+        // Saturation sees only 34 bits.
+        "vshl" => (a << limited(i, b)?).field(0, if i.has("sat") { 34 } else { 64 }, true),
         "vshr" => a.sshr(limited(i, b)?),
         _ => compare(i, a, b, false, true)?.to(a.ty),
     })
@@ -93,7 +93,7 @@ pub fn scalar(t: &mut Translator, i: &Instruction) -> Result {
     let mut result = operate(i, source(t, i, 1, a_signed)?.0, source(t, i, 2, b_signed)?.0)?;
     result = if i.has("sat") { clamp(result, true, length, signed) } else { result };
     if let Some(op) = second {
-        result = result.binary(op, source(t, i, 3, signed)?.0);
+        result = result.binary(op, source(t, i, 3, if i.name == "vset" { a_signed } else { signed })?.0);
     } else if length < 32 {
         let mask = ((1u64 << length) - 1) << start;
         result = source(t, i, 3, signed)?.0 & !mask | result << start & mask;

@@ -1,8 +1,13 @@
 //! Finds the row of the table that takes an instruction.
 
+#[cfg(test)]
+mod coverage;
+#[cfg(test)]
+mod support_page;
 mod table;
 
 use smallvec::SmallVec;
+pub use table::rows;
 use warploom_ptx::{Kind, Operand, Type};
 
 use crate::build::Term;
@@ -47,7 +52,7 @@ impl<'m> Opcode<'m> {
         let mut words = spelling.split('.');
         let (name, modifiers) = (words.next().unwrap_or_default(), words.collect::<Vec<_>>());
         let mut known = table::LACKING.split(' ').any(|lacking| lacking == name);
-        for (row, full_name) in table::rows().flat_map(|row| row.names.split(' ').map(move |it| (row, it))) {
+        for (row, full_name) in rows().flat_map(|row| row.names.split(' ').map(move |it| (row, it))) {
             if full_name.split('.').next() != Some(name) {
                 continue;
             }

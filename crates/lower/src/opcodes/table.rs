@@ -72,7 +72,7 @@ const BIT_ROWS: &[Row] = &[
     row("and or xor", &["pred", BITS], Value(integer::binary)),
     row("not", &["pred", BITS], Value(integer::unary)),
     row("cnot", &[BITS], Value(integer::unary)),
-    row("lop3", &["b32"], Value(bits::truth_table)),
+    row("lop3", &["and or b32"], Pure(bits::truth_table)),
     row("shl", &[BITS], Value(bits::shift)),
     row("shr", &[BITS, INTEGERS], Value(bits::shift)),
     row("shf", &["l r clamp wrap b32"], Value(bits::funnel_shift)),
@@ -204,6 +204,7 @@ const CONTROL_ROWS: &[Row] = &[
     row("bar.warp.sync", &[], Effect(warp::synchronise)),
     row("bar", &["cta sync arrive red popc and or u32 pred"], Effect(control::barrier)),
     row("barrier", &["cta sync arrive red aligned popc and or u32 pred"], Effect(control::barrier)),
+    row("membar.proxy.alias fence.proxy.alias", &[], Effect(control::fence)),
     row("membar", &["cta gl sys"], Effect(control::fence)),
     row("fence", &["sc acq_rel acquire release", SCOPES], Effect(control::fence)),
 ];

@@ -7,7 +7,7 @@ use warploom_ptx::{self as ptx, Operand};
 
 use super::{Element, Layout, Shape, position};
 use crate::build::Term;
-use crate::error::{Result, invalid};
+use crate::error::{Result, invalid, unsupported};
 use crate::instructions::formats::{Format, Round};
 use crate::instructions::integer::add_saturating;
 use crate::instructions::warp::Members;
@@ -191,9 +191,10 @@ fn multiply_by_quad_pairs<'b>(
     let [d, a, b, c] = i.operands()?;
     let (a, b) = (t.read_vector(a, ptx::Type::B32, 2)?, t.read_vector(b, ptx::Type::B32, 2)?);
     let orders: Vec<_> = i.modifiers.iter().filter(|order| matches!(**order, "row" | "col")).collect();
-    let (&[&a_order, &b_order], true) = (&orders[..], c_element == d_element) else {
-        return invalid("expected two layouts, and one type for C and D");
-    };
+    let [&a_order, &b_order] = orders[..] else { return invalid("expected two layouts") };
+    if c_element != d_element {
+        return unsupported("different types for C and D are not supported in this shape");
+    }
     let (lane, mut warp) = (t.b.special(Special::LaneId), Warp::default());
     let sums = read_sums(t, c, c_element, 8)?;
     // Element `k` of row or column `outer`. Either a lane holds one such line, or one `k` of four lines.

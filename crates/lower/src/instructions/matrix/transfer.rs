@@ -41,9 +41,9 @@ impl<'b> Stored<'b> {
             Some(stride) => t.read(stride, ptx::Type::U32)?,
             None => t.b.word(extents[usize::from(contiguous)]),
         };
-        let (pitch, (group, place)) = (stride.to(base.base.ty) * element.bits() >> 3, position(t));
+        let (pitch, (group, place)) = ((stride.to(base.base.ty) * element.bits()) >> 3, position(t));
         let (outer, inner) = if contiguous { (group, place * run) } else { (place * run, group) };
-        let start = base.plus(pitch * outer.to(pitch.ty)).plus(inner * element.bits() >> 3);
+        let start = base.plus(pitch * outer.to(pitch.ty)).plus((inner * element.bits()) >> 3);
         // The lanes may have written each other's elements just before.
         t.b.effect(Op::WarpSync, &[group.with(-1)], &[]);
         Ok(Self { start, element, pitch, contiguous })
