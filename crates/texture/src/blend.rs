@@ -10,7 +10,7 @@ use crate::format::{Reading, fraction};
 #[derive(Clone, Copy, Default)]
 pub struct Quad {
     pub values: [u32; 4],
-    pub weights: [u32; 4],
+    pub weights: Weights,
 }
 
 /// `weight` 256ths of `total`, to the nearest.
@@ -19,12 +19,34 @@ pub fn share(total: u32, weight: u32) -> u32 {
     (total * weight + ONE / 2) / ONE
 }
 
-/// Divides `total` among a quad: first between its columns, and then within each.
-#[inline(always)]
-pub fn weights(total: u32, x: u32, y: u32) -> [u32; 4] {
-    let right = share(total, x);
-    let (first, last) = (share(total - right, ONE - y), share(right, y));
-    [first, right - last, total - right - first, last]
+#[derive(Clone, Copy, Default)]
+pub struct Weights {
+    shares: [u32; 4],
+    /// Whether each texel had any weight before rounding, which is enough for a NaN or an infinity.
+    reached: [bool; 4],
+}
+
+impl Weights {
+    /// Divides `total` among a quad: first between its columns, and then within each.
+    #[inline(always)]
+    pub fn new(total: u32, x: u32, y: u32, reached: bool) -> Self {
+        let right = share(total, x);
+        let (first, last) = (share(total - right, ONE - y), share(right, y));
+        Self {
+            shares: [first, right - last, total - right - first, last],
+            reached: [true, x != 0, y != 0, x != 0 && y != 0].map(|near| near && reached),
+        }
+    }
+
+    /// Shares one texel's weight among the other three.
+    pub fn give_away(&mut self, tap: usize) {
+        let spare = std::mem::take(&mut self.shares[tap]);
+        let third = (spare + 1) / 3;
+        self.reached[tap] = false;
+        self.shares[tap ^ 1] += third;
+        self.shares[tap ^ 2] += third;
+        self.shares[tap ^ 3] += spare - 2 * third;
+    }
 }
 
 #[inline(always)]
@@ -41,7 +63,7 @@ pub fn blend(reading: Reading, quads: &[Quad]) -> u32 {
 /// The exact sum is brought to 16 bits, whatever the channel's width.
 #[inline(always)]
 fn normalised(greatest: i32, quads: &[Quad]) -> u32 {
-    let terms = quads.iter().flat_map(|quad| quad.values.into_iter().zip(quad.weights));
+    let terms = quads.iter().flat_map(|quad| quad.values.into_iter().zip(quad.weights.shares));
     let sum: i32 = terms.map(|(value, weight)| value as i32 * weight as i32).sum();
     match greatest {
         0x7f => fraction(sum + (((sum >> 4) + (sum >> 12) + 4) >> 3), 0x7fff),
@@ -90,20 +112,21 @@ impl Precision {
         flushed(magnitude.copysign(sum) as f32).to_bits()
     }
 
-    /// The weighted sum and the greatest exponent. A texel without weight plays no part, even a NaN.
+    /// The weighted sum and the greatest exponent.
     #[inline(always)]
     fn add_up(&self, quad: &Quad, float: impl Fn(u32) -> f32) -> (f64, i32) {
-        let values: [f32; 4] =
-            std::array::from_fn(
-                |tap| if quad.weights[tap] == 0 { -0.0 } else { flushed(float(quad.values[tap])) },
-            );
+        let Weights { shares, reached } = quad.weights;
+        let values: [f32; 4] = std::array::from_fn(|tap| {
+            let value = float(quad.values[tap]);
+            if shares[tap] != 0 || (reached[tap] && !value.is_finite()) { flushed(value) } else { -0.0 }
+        });
         let greatest = values.iter().fold(0, |greatest, value| greatest.max(value.abs().to_bits()));
         let exponent = (greatest >> 23) as i32 - 126;
         if greatest == 0 || greatest >= f32::INFINITY.to_bits() {
             return (values.into_iter().map(f64::from).sum(), exponent);
         }
         let scale = power_of_two(self.texel_bits - exponent);
-        let term = |tap: usize| (f64::from(values[tap]) * scale) as i64 * i64::from(quad.weights[tap]);
+        let term = |tap: usize| (f64::from(values[tap]) * scale) as i64 * i64::from(shares[tap]);
         (
             (term(0) + term(1) + term(2) + term(3)) as f64 * power_of_two(exponent - self.texel_bits - 8),
             exponent,

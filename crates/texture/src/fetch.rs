@@ -5,7 +5,7 @@ use std::ops::Range;
 use warploom_ir::{Geometry, Level, Service};
 
 use crate::axis::{Axis, ONE, OUTSIDE, Span, fixed};
-use crate::blend::{Quad, blend, share, weights};
+use crate::blend::{Quad, Weights, blend, share};
 use crate::bytes::{Access, Bytes};
 use crate::format::Reading;
 use crate::{AddressMode, Filter, Format, Image, Invalid, Sampling, Shape, cube, level};
@@ -42,7 +42,7 @@ struct Place {
 struct Taps {
     bytes: Bytes,
     addresses: [Option<u64>; 4],
-    weights: [u32; 4],
+    weights: Weights,
 }
 
 impl Texture {
@@ -58,7 +58,7 @@ impl Texture {
         if !matches!(format.channels, 1 | 2 | 4) || levels.iter().any(|level| level.format != format) {
             return Err(Invalid("a texture has one format, with one, two or four channels"));
         }
-        let readings = [0, 1, 2, 3].map(|index| Reading::new(format.channel, index, &sampling));
+        let readings = [0, 1, 2, 3].map(|index| Reading::new(format, index, &sampling));
         if readings[0] == Reading::Integer {
             (sampling.filter, sampling.mipmap_filter, sampling.max_anisotropy) =
                 (Filter::Point, Filter::Point, 0);
@@ -248,19 +248,20 @@ impl Texture {
             Filter::Linear => level.axes[axis].linear(place.coordinates[axis]),
         };
         let (x, y) = (span(0), span(1));
-        let quad = |z: u32, total: u32| {
+        let quad = |z: u32, total: u32, reached: bool| {
             let address = |tap: usize| self.address(level, x.indices[tap % 2], y.indices[tap / 2], z);
             let addresses = [address(0), address(1), address(2), address(3)];
-            Taps { bytes, addresses, weights: weights(total, x.weight, y.weight) }
+            Taps { bytes, addresses, weights: Weights::new(total, x.weight, y.weight, reached) }
         };
         match place.slice {
             Some(slice) if self.sampling.seamless_cubemap && self.sampling.filter == Filter::Linear => {
                 [self.seamless_taps(bytes, level, place, slice, total); 2]
             }
-            Some(slice) => [quad(slice, total); 2],
+            Some(slice) => [quad(slice, total, true); 2],
             None => {
                 let Span { indices, weight } = span(2);
-                [quad(indices[0], total - share(total, weight)), quad(indices[1], share(total, weight))]
+                let front = share(total, ONE - weight);
+                [quad(indices[0], front, true), quad(indices[1], total - front, weight != 0)]
             }
         }
     }
@@ -269,18 +270,18 @@ impl Texture {
     fn seamless_taps(&self, bytes: Bytes, level: &Mip, place: Place, slice: u32, total: u32) -> Taps {
         let [x, y] = [0, 1].map(|axis| level.axes[axis].offset(place.coordinates[axis]));
         let size = level.image.size[0];
-        let mut taps =
-            Taps { bytes, addresses: [None; 4], weights: weights(total, x as u32 % ONE, y as u32 % ONE) };
+        let mut taps = Taps {
+            bytes,
+            addresses: [None; 4],
+            weights: Weights::new(total, x as u32 % ONE, y as u32 % ONE, true),
+        };
         for tap in 0..4 {
             let texel = [(x >> 8) + tap as i64 % 2, (y >> 8) + tap as i64 / 2];
             if texel.iter().any(|index| (0..size.into()).contains(index)) {
                 let (face, [x, y]) = cube::fold(slice % 6, texel, size);
                 taps.addresses[tap] = self.address(level, x, y, slice - slice % 6 + face);
             } else {
-                let spare = std::mem::take(&mut taps.weights[tap]);
-                taps.weights[tap ^ 1] += spare / 3;
-                taps.weights[tap ^ 2] += spare / 3;
-                taps.weights[tap ^ 3] += spare - spare / 3 * 2;
+                taps.weights.give_away(tap);
             }
         }
         taps

@@ -87,13 +87,14 @@ pub enum Reading {
 }
 
 impl Reading {
-    pub fn new(channel: Channel, index: usize, sampling: &Sampling) -> Self {
+    pub fn new(Format { channel, channels }: Format, index: usize, sampling: &Sampling) -> Self {
+        let is_alpha = index > 0 && index + 1 == usize::from(channels);
         match channel {
             Channel::F32 => Self::Single,
             Channel::F16 => Self::Half,
             Channel::U32 | Channel::S32 => Self::Integer,
             _ if sampling.read_as_integer => Self::Integer,
-            Channel::U8 if sampling.srgb && index < 3 => Self::Srgb,
+            Channel::U8 if sampling.srgb && !is_alpha => Self::Srgb,
             Channel::U8 => Self::Normalised(u8::MAX.into()),
             Channel::S8 => Self::Normalised(i8::MAX.into()),
             Channel::U16 => Self::Normalised(u16::MAX.into()),
