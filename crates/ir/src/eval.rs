@@ -28,18 +28,21 @@ trait Bits {
 }
 
 impl Bits for f32 {
+    #[inline(always)]
     fn bits(self) -> u64 {
         self.to_bits().into()
     }
 }
 
 impl Bits for f64 {
+    #[inline(always)]
     fn bits(self) -> u64 {
         self.to_bits()
     }
 }
 
 impl Bits for bool {
+    #[inline(always)]
     fn bits(self) -> u64 {
         self.into()
     }

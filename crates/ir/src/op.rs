@@ -105,6 +105,7 @@ spelled! {
 }
 
 impl Type {
+    #[inline(always)]
     pub const fn bits(self) -> u32 {
         match self {
             Self::Pred => 1,
@@ -115,16 +116,19 @@ impl Type {
         }
     }
 
+    #[inline(always)]
     pub const fn bytes(self) -> u32 {
         self.bits().div_ceil(8)
     }
 
     /// The value with every bit set.
+    #[inline(always)]
     pub const fn mask(self) -> u64 {
         u64::MAX >> (64 - self.bits())
     }
 
     /// Reads the low bits as a signed number.
+    #[inline(always)]
     pub const fn signed(self, bits: u64) -> i64 {
         let unused = 64 - self.bits();
         (bits << unused) as i64 >> unused
