@@ -10,6 +10,8 @@
 mod boundary;
 mod choice;
 mod common;
+#[cfg(test)]
+mod coverage;
 #[allow(unsafe_code)]
 mod exports;
 mod fit;
