@@ -64,7 +64,7 @@ __WL_DEVICE u64 handle(const void *reference) { return *static_cast<const u64 *>
     } \
     template <class T, int type, cudaTextureReadMode mode, class Texel = typename __warploom::Fetched<T, \
         mode>::Result> \
-    __WL_DEVICE Texel name(const texture<T, type, mode> &reference, __WL_LIST parameters) { \
+    __WL_DEVICE Texel name(const __warploom::texture<T, type, mode> &reference, __WL_LIST parameters) { \
         return name<Texel>(__warploom::handle(&reference), __WL_LIST arguments); \
     }
 

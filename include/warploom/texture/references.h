@@ -24,6 +24,9 @@ struct surfaceReference {
     cudaChannelFormatDesc channelDesc;
 };
 
+namespace __warploom {
+
+// Today's programs use these two names for themselves. The toolchain adds the namespace where one is missed.
 template <class T, int type = cudaTextureType1D, cudaTextureReadMode mode = cudaReadModeElementType>
 struct __WL_CUDA_ATTRIBUTE(device_builtin_texture_type) texture : textureReference {
 #ifndef __CUDA_ARCH__
@@ -42,8 +45,6 @@ struct __WL_CUDA_ATTRIBUTE(device_builtin_texture_type) texture : textureReferen
 
 template <class T, int type = cudaSurfaceType1D>
 struct __WL_CUDA_ATTRIBUTE(device_builtin_surface_type) surface : surfaceReference {};
-
-namespace __warploom {
 
 // Stores a handle in a reference's twin, and destroys the object that was there. The copies wait
 // for earlier kernels, which may still be using it.

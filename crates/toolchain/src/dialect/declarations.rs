@@ -125,3 +125,12 @@ fn starts_declarator(code: Code, index: usize) -> bool {
     code.is_any(index, &["*", "&"])
         || code.is_name(index) && code.is_any(index + 1, &["=", "[", "{", ",", ";"])
 }
+
+/// `texture<float> t;` gets the template from our namespace. It is not global, because programs written
+/// since CUDA 12 removed it may have a `texture` or a `surface` of their own.
+pub fn removed_reference(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
+    let place = diagnostic.spelling(0)?;
+    let (code, name) = sources.code_at(place)?;
+    let edits = vec![code.insert_before(name, "__warploom::")];
+    Some(vec![Fix { file: place.file, anchor: place.offset, edits }])
+}

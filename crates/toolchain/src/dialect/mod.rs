@@ -59,6 +59,7 @@ const RULES: &[Rule] = &[
     rule(&["initialization is not supported for __shared__"], declarations::shared_with_constructor),
     rule(&["variable-sized object may not be initialized"], declarations::initialised_variable_length_array),
     rule(&["parameter of 'main'", "a type specifier is required"], declarations::loose_main),
+    rule(&["no template named 'texture'", "no template named 'surface'"], declarations::removed_reference),
     rule(&["cannot jump from"], statements::jump_past_initialiser),
     rule(&["comparison between pointer and"], statements::pointer_against_zero),
     rule(&["from pointer to smaller type"], statements::pointer_to_small_integer),
