@@ -1,5 +1,6 @@
 /* cudaCreateChannelDesc<T>(): the texel format that a C++ type stands for. */
-#pragma once
+#ifndef __CHANNEL_DESCRIPTOR_H__
+#define __CHANNEL_DESCRIPTOR_H__
 
 #include "cuda_runtime_api.h"
 #include "vector_types.h"
@@ -59,4 +60,6 @@ inline cudaChannelFormatDesc cudaCreateChannelDescHalf2() {
 inline cudaChannelFormatDesc cudaCreateChannelDescHalf4() {
     return __warploom::channel_format(4, 16, cudaChannelFormatKindFloat);
 }
+#endif
+
 #endif

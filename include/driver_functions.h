@@ -1,5 +1,6 @@
 /* Constructors for the arguments of pitched and three-dimensional copies. */
-#pragma once
+#ifndef __DRIVER_FUNCTIONS_H__
+#define __DRIVER_FUNCTIONS_H__
 
 #include "driver_types.h"
 #include "host_defines.h"
@@ -18,3 +19,5 @@ __WL_BOTH struct cudaExtent make_cudaExtent(size_t width, size_t height, size_t 
     struct cudaExtent extent = {width, height, depth};
     return extent;
 }
+
+#endif

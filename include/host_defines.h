@@ -1,5 +1,6 @@
 /* CUDA's qualifiers. Outside a .cu file they are empty, so that shared headers still compile. */
-#pragma once
+#ifndef __HOST_DEFINES_H__
+#define __HOST_DEFINES_H__
 
 #if defined(__CUDA__) && defined(__clang__)
 #define __WL_CUDA 1
@@ -80,4 +81,6 @@
 #define __WL_REDEFINABLE __attribute__((enable_if(true, "")))
 #else
 #define __WL_REDEFINABLE
+#endif
+
 #endif

@@ -1,5 +1,6 @@
 /* Named constants. A name that ends in _F is a float; _HI and _LO are a value and its rounding error. */
-#pragma once
+#ifndef __MATH_CONSTANTS_H__
+#define __MATH_CONSTANTS_H__
 
 #define CUDART_INF __builtin_inf()
 #define CUDART_INF_F __builtin_inff()
@@ -95,3 +96,5 @@
 #define CUDART_TWO_TO_54 1.8014398509481984e+16
 #define CUDART_TWO_TO_M54 5.551115123125783e-17
 #define CUDART_TWO_TO_M1022 2.2250738585072014e-308
+
+#endif

@@ -1,5 +1,6 @@
 /* make_char1 to make_double4. */
-#pragma once
+#ifndef __VECTOR_FUNCTIONS_H__
+#define __VECTOR_FUNCTIONS_H__
 
 #include "vector_types.h"
 
@@ -23,3 +24,5 @@ __WL_VECTOR_FAMILIES(__WL_DEFINE)
 __WL_WIDE_VECTOR_FAMILIES(__WL_DEFINE)
 #undef __WL_DEFINE
 #undef __WL_MAKE
+
+#endif

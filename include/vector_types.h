@@ -1,5 +1,6 @@
 /* char1 to double4, and dim3. Sizes and alignments are part of CUDA's binary interface. */
-#pragma once
+#ifndef __VECTOR_TYPES_H__
+#define __VECTOR_TYPES_H__
 
 #include "host_defines.h"
 
@@ -46,3 +47,5 @@ typedef struct dim3 {
     }
 #endif
 } dim3;
+
+#endif

@@ -19,7 +19,11 @@ pub struct DeviceCode {
 
 impl Toolchain {
     pub(crate) fn finish(&self, ir: &str, work: &Path) -> Result<DeviceCode> {
-        let ir = if self.options.relocatable { ir.to_owned() } else { edits::close_module(ir) };
+        let ir = if self.options.relocatable {
+            ir.to_owned()
+        } else {
+            edits::close_module(&edits::pass_by_address(ir))
+        };
         let (ptx, bitcode) = both(|| self.ptx(&ir, work), || self.bitcode(&ir, work));
         let ptx = edits::mark_managed(&ptx?, &ir);
         Ok(DeviceCode { ptx, bitcode: bitcode?, architecture: self.options.architecture() })

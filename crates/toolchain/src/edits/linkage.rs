@@ -7,14 +7,27 @@ use super::{edit_lines, globals, leading_name};
 /// Makes every function but the kernels internal, once nothing more will be linked. Those that no kernel
 /// uses then vanish, and with them their calls of functions that are defined nowhere.
 pub fn close_module(ir: &str) -> String {
-    // clang 19 lists the kernels in metadata, and later ones give them a calling convention.
-    let annotated = ir.lines().filter(|line| line.starts_with('!') && line.contains(r#"!"kernel""#));
-    let kernels: HashSet<_> = annotated.flat_map(globals).collect();
+    let kernels = Kernels::of(ir);
     edit_lines(ir, |line| {
         let rest = line.strip_prefix("define dso_local ")?;
-        let is_kernel = rest.starts_with("ptx_kernel") || kernels.contains(globals(rest).next()?);
-        (!is_kernel).then(|| format!("define internal {rest}"))
+        (!kernels.is_defined_by(line)).then(|| format!("define internal {rest}"))
     })
+}
+
+/// clang 19 lists the kernels in metadata, and later ones give them a calling convention.
+pub struct Kernels<'a>(HashSet<&'a str>);
+
+impl<'a> Kernels<'a> {
+    pub fn of(ir: &'a str) -> Self {
+        let annotated = ir.lines().filter(|line| line.starts_with('!') && line.contains(r#"!"kernel""#));
+        Self(annotated.flat_map(globals).collect())
+    }
+
+    pub fn is_defined_by(&self, line: &str) -> bool {
+        line.starts_with("define ")
+            && (line.contains(" ptx_kernel ")
+                || globals(line).next().is_some_and(|name| self.0.contains(name)))
+    }
 }
 
 /// Under `-fgpu-rdc` clang defines a `static __device__` variable that the host names as `X__static__<id>`,

@@ -1,6 +1,7 @@
 //! The edits to clang's LLVM IR, made on its text before any pass has run. At that point each construct
 //! still has the one shape that the front end gives it.
 
+mod class_arguments;
 mod extern_variables;
 mod linkage;
 mod managed;
@@ -10,6 +11,7 @@ mod vector_copies;
 
 use std::fmt::Write;
 
+pub use class_arguments::pass_by_address;
 pub use extern_variables::{define_on_device, define_on_host, extern_variables};
 pub use linkage::close_module;
 pub use managed::mark_managed;

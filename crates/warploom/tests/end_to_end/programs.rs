@@ -20,3 +20,16 @@ fn nvcc_s_dialect_keeps_its_meaning() {
         project.warploom("run --extended-lambda").arg(program).succeeds();
     }
 }
+
+/// A program either checks itself, or has a `.out` file: what nvcc 13.0's build of it printed on the CPU
+/// device. So these compare our headers with NVIDIA's, and not our engines with a GPU.
+#[test]
+fn the_device_language_has_its_meaning() {
+    let project = Project::new(&[]);
+    for program in sources_in("crates/warploom/tests/end_to_end/device_language") {
+        let output = project.warploom("run").arg(&program).succeeds();
+        if let Ok(expected) = std::fs::read_to_string(program.with_extension("out")) {
+            assert_eq!(output, expected, "{}", program.display());
+        }
+    }
+}
