@@ -17,7 +17,7 @@ use crate::tree::{Loop, Statement, contains, has_loop, size, walk};
 /// The longest step, in elements or bytes, that still counts as walking through neighbours.
 const LONGEST_STEP: u64 = 16;
 /// With more statements than this to each access, the arithmetic pays for the gathers.
-const STATEMENTS_PER_ACCESS: usize = 8;
+const STATEMENTS_PER_ACCESS: usize = 10;
 
 impl Emitter<'_> {
     pub(super) fn is_better_serial(&self, it: &Loop) -> bool {

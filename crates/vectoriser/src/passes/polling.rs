@@ -62,18 +62,29 @@ fn is_leader(condition: Value, values: &ValueTable, block: [u32; 3]) -> bool {
 fn polls(it: &Loop, values: &ValueTable) -> bool {
     let mut inside = SecondaryMap::<Value, bool>::new();
     it.carried.iter().for_each(|carried| inside[carried.param] = true);
+    let mut moving = inside.clone();
+    spread(&it.body, &|_| false, &mut moving);
     walk(&it.body, &mut |statement| statement.results().into_iter().for_each(|result| inside[result] = true));
+    // A fence makes a compiler repeat ordinary loads, so programs also wait that way.
+    let fenced = sleeps(it) || contains(&it.body, &|inst| matches!(inst.op, Op::Fence(_)));
+    let undone = |add: &Inst| {
+        contains(&it.body, &|other| {
+            other.op == add.op && other.args[0] == add.args[0] && other.args[1] != add.args[1]
+        })
+    };
     let watches = |inst: &Inst| match inst.op {
-        Op::Load(access) => access.ordering != Ordering::Weak,
+        Op::Load(access) => access.ordering != Ordering::Weak || fenced && !moving[inst.args[0]],
         // A retry with the value last seen, a probe of the next slot and a ticket all get somewhere.
-        Op::Atomic(AtomicOp::CompareExchange, _) => !inside[inst.args[0]] && !inside[inst.args[1]],
-        Op::Atomic(AtomicOp::Add | AtomicOp::Increment, _) => values.constant(inst.args[1]) == Some(0),
-        Op::Atomic(..) => !inside[inst.args[0]],
+        Op::Atomic(AtomicOp::CompareExchange, _) => !moving[inst.args[0]] && !inside[inst.args[1]],
+        Op::Atomic(AtomicOp::Add | AtomicOp::Increment, _) => {
+            values.constant(inst.args[1]) == Some(0) || undone(inst)
+        }
+        Op::Atomic(..) => !moving[inst.args[0]],
         _ => false,
     };
     if has_barrier(&it.body) {
         // The block's own threads all advance, but what one of them reads can reach the rest unseen.
-        let elsewhere = |inst: &Inst| space(inst.op) != Some(Space::Shared) && !inside[inst.args[0]];
+        let elsewhere = |inst: &Inst| space(inst.op) != Some(Space::Shared) && !moving[inst.args[0]];
         let reads = |inst: &Inst| matches!(inst.op, Op::Load(_)) && watches(inst) && elsewhere(inst);
         return contains(&it.body, &reads) && !sleeps(it) && !counts(it, values);
     }
@@ -100,7 +111,7 @@ fn counts(it: &Loop, values: &ValueTable) -> bool {
     values.evaluate(it.repeat, &|value| (counter(value) || settled(value)).then_some(0)).is_some()
 }
 
-/// Marks what follows from the watched reads. A loop inside that waits is judged by itself.
+/// Marks what follows from the watched instructions, and from what is marked already.
 fn spread(body: &[Statement], watches: &impl Fn(&Inst) -> bool, seen: &mut SecondaryMap<Value, bool>) {
     for statement in body {
         statement.bodies().for_each(|inner| spread(inner, watches, seen));
