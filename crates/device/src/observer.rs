@@ -27,7 +27,8 @@ pub trait Observer: Sync {
     fn freed(&self, allocation: &Allocation) {}
 
     /// A stream was given the operation that it will have done at `position`. The waits that the legacy default
-    /// stream implies come here only where the other stream is still busy.
+    /// stream implies come here only if they are still needed, which depends on timing. An observer that wants
+    /// the same order on every run derives those from [`Stream::is_ordered_with`].
     fn submitted(&self, stream: &Stream, position: u64, operation: &Operation) {}
 
     /// The calling host thread has learned that a stream has reached `position`.

@@ -159,7 +159,7 @@ impl Stream {
     }
 
     /// Whether the two streams wait for each other without being told to.
-    pub(crate) fn is_ordered_with(&self, other: &Self) -> bool {
+    pub fn is_ordered_with(&self, other: &Self) -> bool {
         use StreamKind::{Blocking, Legacy};
         matches!((self.kind, other.kind), (Legacy, Blocking) | (Blocking, Legacy))
             && Arc::ptr_eq(&self.context, &other.context)

@@ -27,6 +27,8 @@ const COST_TO_START: u64 = 1_000_000;
 const COST_PER_INSTRUCTION: u64 = 4_000;
 /// What the interpreter spends on a launch before its first instruction, in the same unit.
 const COST_OF_A_LAUNCH: u64 = 200;
+/// A kernel that has cost this many compilations is compiled even with nothing ahead, for the program's next run.
+const REGRET: u64 = 8;
 
 /// A lowered kernel and its engines.
 pub(crate) struct Tiers {
@@ -131,9 +133,14 @@ impl Tiers {
         done: u64,
         ahead: u64,
     ) {
-        variant.interpreted_work.fetch_add(done, Relaxed);
-        if ahead > self.cost_to_compile && !variant.claimed.swap(true, Relaxed) {
-            _ = self.compile(variant, launch, settings, "in the middle of a large launch");
+        let behind = variant.interpreted_work.fetch_add(done, Relaxed) + done;
+        let why = match (ahead > self.cost_to_compile, behind > REGRET * self.cost_to_compile) {
+            (true, _) => "in the middle of a large launch",
+            (false, true) => "for the cache, after a long launch",
+            (false, false) => return,
+        };
+        if !variant.claimed.swap(true, Relaxed) {
+            _ = self.compile(variant, launch, settings, why);
         }
     }
 
