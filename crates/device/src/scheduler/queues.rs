@@ -21,6 +21,9 @@ pub(super) struct Job {
     pub participants: usize,
     /// The most participants that it can use. Zero once every unit is claimed.
     pub width: usize,
+    /// How many participants have found themselves stuck while `stuck_at` was the next unit to start.
+    pub votes: usize,
+    pub stuck_at: u64,
 }
 
 impl Job {
@@ -179,7 +182,8 @@ impl Queues {
                     let parts = if work.may_poll() { 1 } else { width };
                     active.stream.tasks.reset(units, parts);
                     *active.stream.running.write() = Some(work);
-                    return active.head = Head::Job(Job { units, parts, participants: 0, width });
+                    return active.head =
+                        Head::Job(Job { units, parts, participants: 0, width, votes: 0, stuck_at: 0 });
                 }
             }
             active.count_completion();

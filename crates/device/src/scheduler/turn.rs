@@ -1,8 +1,9 @@
 //! One thread's part in one job, from joining it to leaving it.
 //!
 //! A block that polls memory may be waiting for a block that has not started. So a thread whose block keeps
-//! pausing *stalls*: it gives up its seat, and if the job makes no progress it is widened by another thread,
-//! until as many blocks are under way as a GPU would hold.
+//! pausing *stalls*: it gives up its seat to other jobs. More threads would only slow a job that is making
+//! progress, since whichever block can move must first get a core. So a job is widened only when every one of its
+//! threads has *voted* that it is stuck: it has polled again and again while no block started.
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,15 +17,17 @@ use crate::operation::Work;
 use crate::stream::Stream;
 
 /// A block stalls after this many pauses, which is longer than most locks are held.
-const PAUSES_BEFORE_STALL: u64 = 256;
+const PAUSES_BEFORE_STALL: u64 = 64;
 /// A stalled thread yields at each pause, and sleeps at every so many.
 const PAUSES_BETWEEN_NAPS: u64 = 512;
 const NAP: Duration = Duration::from_micros(50);
-/// How long a job may go without starting a block before it is widened, within its residency and beyond.
-const PATIENCE: Duration = Duration::from_micros(500);
-const PATIENCE_BEYOND_RESIDENCY: Duration = Duration::from_millis(5);
+/// A thread votes when no block has started for this many of its pauses, and for a while: at least the patience
+/// here, and longer in a job that has been making progress for long.
+const PAUSES_BEFORE_VOTE: u64 = 16;
+const PATIENCE: Duration = Duration::from_millis(1);
+const PATIENCE_BEYOND_RESIDENCY: Duration = Duration::from_millis(250);
 /// Programs written for a large GPU count on more resident blocks than this device promises.
-const WIDEST: usize = 1024;
+const WIDEST: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -41,14 +44,17 @@ pub(crate) struct Turn<'a> {
     cursor: Cursor,
     pauses: u64,
     stall: Option<Stall>,
+    first_stall: Option<Instant>,
     /// The thread left for lack of a seat, with units still unclaimed.
     left_early: bool,
 }
 
-/// The next unit to start, as a stalled thread last saw it, and since when.
+/// What a stalled thread has seen since the job last started a unit.
 struct Stall {
     next_unit: u64,
     since: Instant,
+    pauses: u64,
+    voted: bool,
 }
 
 impl Role {
@@ -81,6 +87,7 @@ impl Scheduler {
             cursor,
             pauses: 0,
             stall: None,
+            first_stall: None,
             left_early: false,
         };
         if let Some(work) = &*stream.running.read()
@@ -98,7 +105,11 @@ impl Scheduler {
         let index = state.queues.index_of(&stream).expect("a stream is active until its job is complete");
         let job = state.queues.active[index].job_mut().expect("a job is the head until it is complete");
         job.participants -= 1;
-        job.width = if turn.left_early { job.width.min(job.participants.max(self.cores)) } else { 0 };
+        if !turn.left_early {
+            job.width = 0;
+        } else if turn.stall.is_some_and(|stall| stall.voted && stall.next_unit == job.stuck_at) {
+            job.votes -= 1;
+        }
         if job.width == 0 && job.participants == 0 {
             let work = stream.running.write().take();
             let children = work.map_or_else(Vec::new, Work::finish);
@@ -135,47 +146,61 @@ impl Turn<'_> {
         if self.pauses < PAUSES_BEFORE_STALL && self.stall.is_none() {
             return std::hint::spin_loop();
         }
-        let unclaimed = self.stream.tasks.unclaimed();
-        let now = Instant::now();
-        let waited =
-            self.stall.as_ref().map(|stall| (stall.next_unit == unclaimed.start).then(|| now - stall.since));
-        let restart = match waited {
-            None => {
-                self.widen(|state, _| {
-                    self.role.stand(state);
-                    state.absent += 1;
-                    if cooperative { resident } else { 0 }
-                });
-                true
-            }
-            Some(Some(waited)) if waited > PATIENCE && !unclaimed.is_empty() => {
-                let most = if waited > PATIENCE_BEYOND_RESIDENCY { resident.max(WIDEST) } else { resident };
-                self.widen(|_, participants| most.min(participants + 1));
-                false
-            }
-            Some(waited) => waited.is_none(),
-        };
-        if restart {
-            self.stall = Some(Stall { next_unit: unclaimed.start, since: now });
+        if self.stall.is_none() {
+            self.update_job(|state, _| {
+                self.role.stand(state);
+                state.absent += 1;
+                if cooperative { resident } else { 0 }
+            });
         }
-        if self.pauses.is_multiple_of(PAUSES_BETWEEN_NAPS) {
-            std::thread::sleep(NAP)
-        } else {
-            std::thread::yield_now()
+        let (unclaimed, now) = (self.stream.tasks.unclaimed(), Instant::now());
+        let first_stall = *self.first_stall.get_or_insert(now);
+        let fresh = Stall { next_unit: unclaimed.start, since: now, pauses: 0, voted: false };
+        let mut stall = self.stall.take().filter(|stall| stall.next_unit == unclaimed.start).unwrap_or(fresh);
+        stall.pauses += 1;
+        if !stall.voted && !unclaimed.is_empty() && stall.pauses.is_multiple_of(PAUSES_BEFORE_VOTE) {
+            let patience = ((stall.since - first_stall) / 4).clamp(PATIENCE, PATIENCE_BEYOND_RESIDENCY);
+            stall.voted = now - stall.since > patience && self.vote(&stall, resident);
+        }
+        // Once every thread has long been stuck with blocks still to start, only the host can help.
+        let hopeless = stall.voted && now - stall.since > 2 * PATIENCE_BEYOND_RESIDENCY;
+        self.stall = Some(stall);
+        match (hopeless, self.pauses % PAUSES_BETWEEN_NAPS) {
+            (true, count) if count.is_multiple_of(4) => std::thread::sleep(PATIENCE),
+            (_, 0) => std::thread::sleep(NAP),
+            _ => std::thread::yield_now(),
         }
     }
 
-    /// Lets the job have as many threads as `width` says, given how many it has, as far as it has units for them.
-    fn widen(&self, width: impl FnOnce(&mut State, usize) -> usize) {
+    /// Returns whether the vote counted. The last vote doubles the job's threads.
+    fn vote(&self, stall: &Stall, resident: usize) -> bool {
+        let mut counted = false;
+        self.update_job(|state, index| {
+            let Some(job) = state.queues.active[index].job_mut() else { return 0 };
+            let within_residency = job.participants < resident;
+            counted = stall.next_unit >= job.stuck_at
+                && (within_residency || stall.since.elapsed() > PATIENCE_BEYOND_RESIDENCY);
+            if !counted {
+                return 0;
+            }
+            job.votes = if job.stuck_at == stall.next_unit { job.votes + 1 } else { 1 };
+            job.stuck_at = stall.next_unit;
+            let most = if within_residency { resident } else { resident.max(WIDEST) };
+            if job.votes >= job.participants { most.min(2 * job.participants) } else { 0 }
+        });
+        counted
+    }
+
+    /// Calls `update` with the job's index among the active streams. It returns how many threads the job should
+    /// have at least, which is granted as far as there are units for them.
+    fn update_job(&self, update: impl FnOnce(&mut State, usize) -> usize) {
         let mut state = self.scheduler.lock();
         let index = state.queues.index_of(self.stream).expect("a stream is active until its job is complete");
-        let participants = state.queues.active[index].job().map_or(0, |job| job.participants);
-        let wanted = width(&mut state, participants);
+        let wanted = update(&mut state, index);
         if let Some(job) = state.queues.active[index].job_mut().filter(|job| job.width > 0) {
             let unclaimed = self.stream.tasks.unclaimed();
-            job.width = job
-                .width
-                .max(wanted.min(participants.saturating_add((unclaimed.end - unclaimed.start) as usize)));
+            let useful = job.participants.saturating_add((unclaimed.end - unclaimed.start) as usize);
+            job.width = job.width.max(wanted.min(useful));
         }
         self.scheduler.publish(&mut state);
     }
