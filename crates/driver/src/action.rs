@@ -9,6 +9,7 @@ use crate::event::Event;
 use crate::graph::GraphAllocation;
 
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "every copy is made into one, and must not allocate")]
 pub enum Action {
     /// With the handle that named the kernel.
     Kernel(Launch, CUfunction),
