@@ -317,7 +317,6 @@ impl Memory {
 
     /// Undoes [`register`](Self::register).
     pub fn unregister(&self, address: u64) -> Result<()> {
-        require(address != 0, "the pointer is null")?;
         match self.find(address) {
             None => Err(CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED.because("the pointer is not registered")),
             Some(_) => self.free(address, &[MemoryKind::Registered]),
