@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use warploom_fatbin::{Kind, MAGIC, WRAPPER_MAGIC};
 
-use crate::front_end::internal;
+use crate::front_end::{UNTOUCHED_IR, internal};
 use crate::{Error, Result, Toolchain, edits, read, read_text, write};
 
 const ID_LENGTH: usize = 16;
@@ -64,7 +64,7 @@ impl Toolchain {
         let (empty, joined) = (work.join("empty.ll"), work.join("joined.ll"));
         write(&empty, "")?;
         let mut command = self.device_ir_command();
-        command.args(["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o"]).args([&joined, &empty]);
+        command.args(UNTOUCHED_IR.split(' ')).arg("-o").args([&joined, &empty]);
         for (id, bitcode) in units {
             write(&work.join(id), bitcode)?;
             internal(&mut command, "-mlink-bitcode-file", work.join(id));

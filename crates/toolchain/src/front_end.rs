@@ -48,6 +48,8 @@ const CUDA_FLAGS: &str = "-x cuda -nocudainc -nocudalib --cuda-path=/nonexistent
 const DEVICE_FLAGS: &str =
     "--cuda-device-only -O3 -fno-delete-null-pointer-checks -Xclang -no-enable-noundef-analysis";
 
+pub const UNTOUCHED_IR: &str = "-S -emit-llvm -Xclang -disable-llvm-passes";
+
 /// `-Wno-everything`, unlike `-w`, also admits what is an error by default, such as narrowing in braces.
 /// The warnings that come back are those that nearly always mean a bug. `nvcc-compat` is for a rule.
 const WARNINGS: &str = "-Wno-everything -Wnvcc-compat -Wreturn-type -Wno-error=return-type \
@@ -67,18 +69,11 @@ impl Toolchain {
         let (ir, list, placeholder) = (file("ll"), file("d"), file("fatbin"));
         write(&placeholder, edits::PLACEHOLDER)?;
         let prelude = self.precompiled_prelude(side)?;
-        let mut sources = Sources::new(source, |file| !self.is_system_file(file))?;
-        let mut round = 0;
-        loop {
+        let parse = |sources: &mut Sources, more: &[&str]| -> Result<_> {
             let mut command = self.cuda_command(side);
-            command.args(self.preprocessor_flags()).args(self.warning_flags(side));
-            command.args(diagnostics::FLAGS.split(' ')).args(dependencies::list_flags(&list));
-            command.arg(format!("-cuid={unit_id}")).args([
-                "-S",
-                "-emit-llvm",
-                "-Xclang",
-                "-disable-llvm-passes",
-            ]);
+            command.args(self.preprocessor_flags()).args(self.warning_flags(side)).args(more);
+            command.args(diagnostics::FLAGS.split_whitespace()).args(dependencies::list_flags(&list));
+            command.args(UNTOUCHED_IR.split(' ')).arg(format!("-cuid={unit_id}"));
             internal(&mut command, "-include-pch", &prelude);
             if side == Side::Host {
                 internal(&mut command, "-fcuda-include-gpubinary", &placeholder);
@@ -86,28 +81,32 @@ impl Toolchain {
             for (index, (original, text)) in sources.fixed().enumerate() {
                 let fixed = file(&format!("fixed{index}"));
                 write(&fixed, text)?;
-                internal(
-                    &mut command,
-                    "-remap-file",
-                    [original.as_os_str(), fixed.as_ref()].join(";".as_ref()),
-                );
+                let pair = [original.as_os_str(), fixed.as_os_str()];
+                internal(&mut command, "-remap-file", pair.join(";".as_ref()));
             }
             let finished = self.attempt(command.arg("-o").arg(&ir).arg(as_operand(source)))?;
-            let found = Diagnostic::parse(&finished.messages, &mut sources);
-            round += 1;
-            if round < MOST_ROUNDS && sources.answer(&found) {
-                continue;
+            Ok((finished.success, Diagnostic::parse(&finished.messages, sources)))
+        };
+
+        let mut sources = Sources::new(source, |file| !self.is_system_file(file))?;
+        let (mut success, mut found) = parse(&mut sources, &[])?;
+        for _ in 1..MOST_ROUNDS {
+            if !sources.answer(&found) {
+                break;
             }
-            let diagnostics = diagnostics::draw(&found, &sources);
-            return Ok(match finished.success {
-                true => Translation {
-                    ir: Some(read_text(&ir)?),
-                    diagnostics,
-                    files: dependencies::read_list(&list)?,
-                },
-                false => Translation { ir: None, diagnostics, files: Files::new() },
-            });
+            (success, found) = parse(&mut sources, &[])?;
         }
+        if !success
+            && sources.may_be_in_unused_templates(&found)
+            && let (true, warnings) = parse(&mut sources, &["-fdelayed-template-parsing"])?
+        {
+            (success, found) = (true, warnings);
+        }
+        let diagnostics = diagnostics::draw(&found, &sources);
+        if !success {
+            return Ok(Translation { ir: None, diagnostics, files: Files::new() });
+        }
+        Ok(Translation { ir: Some(read_text(&ir)?), diagnostics, files: dependencies::read_list(&list)? })
     }
 
     /// A command that preprocesses one side of `source`, once the caller has said to what end.

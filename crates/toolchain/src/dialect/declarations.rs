@@ -61,6 +61,22 @@ pub fn initialised_variable_length_array(diagnostic: &Diagnostic, sources: &Sour
     Some(vec![Fix { file: place.file, anchor: code.start(name), edits }])
 }
 
+/// An array's size may be worked out from `const float`s. The standard does not count that as constant, but
+/// clang folds it under `__builtin_constant_p`.
+pub fn size_from_float_constants(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
+    let place = diagnostic.0[0].place.as_ref()?;
+    let (code, size) = sources.code_at(place)?;
+    let open = std::iter::successors(code.opener(size), |&inner| code.opener(inner))
+        .find(|&at| code.at(at) == "[")?;
+    let close = code.next(open, &["]"])?;
+    let size = code.spell(open + 1..close);
+    let edits = vec![
+        code.insert_after(open, format!("__builtin_constant_p({size}) ? ({size}) : (")),
+        code.insert_before(close, ")"),
+    ];
+    Some(vec![Fix { file: place.file, anchor: code.start(open), edits }])
+}
+
 /// `main` may lack its return type, or have parameters such as `char *argv`. Such a `main` is renamed, and
 /// a proper one calls it.
 pub fn loose_main(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {

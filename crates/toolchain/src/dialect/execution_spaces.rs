@@ -56,17 +56,25 @@ pub fn unused_host_call(diagnostic: &Diagnostic, sources: &Sources) -> Option<Ve
     Some(vec![Fix { file: place.file, anchor: edit.range.start, edits: vec![edit] }])
 }
 
-/// The tokens before the body of the outermost function around `index`.
+/// The tokens of the outermost function around `index`, up to the bracket in which that lies.
 fn function_head(code: Code, index: usize) -> Option<Range<usize>> {
-    let head = |body: usize| {
-        let start = code.find(code.backward(body), &[";", "{", "}"]).map_or(0, |at| at + 1);
-        let start = start + if code.at(start + 1) == ":" { 2 } else { 0 };
-        let suffix = ["const", "volatile", "noexcept", "override", "final", "&"];
-        let last = (start..body).rfind(|&at| !code.is_any(at, &suffix))?;
-        let is_function = code.at(last) == ")" || code.find(start..body, &["->"]).is_some();
-        (code.at(body) == "{" && is_function).then_some(start..body)
+    let head = |end: usize| {
+        let opener = code.opener(end);
+        // The braces of a member's initialiser, as in `T() : a{1}, b{2} {}`, end nothing.
+        let ends_another = |&at: &usize| match code.at(at) {
+            "}" => !code.is_any(at + 1, &[",", "{"]),
+            word => word == ";" || Some(at) == opener,
+        };
+        let start = code.backward(end).find(ends_another).map_or(0, |at| at + 1);
+        start + if code.at(start + 1) == ":" { 2 } else { 0 }..end
     };
-    std::iter::successors(code.opener(index), |&inner| code.opener(inner)).filter_map(head).last()
+    // Among a class's or a namespace's first tokens, parentheses belong to attributes.
+    let has_parameters = |head: &Range<usize>| {
+        head.clone().any(|at| {
+            code.at(at) == "(" && !code.before(at).starts_with("__") && code.before(at) != "alignas"
+        })
+    };
+    std::iter::successors(Some(index), |&inner| code.opener(inner)).map(head).filter(has_parameters).last()
 }
 
 /// A specialisation or an explicit instantiation that names no execution space has its template's.
@@ -108,6 +116,19 @@ pub fn unused_device_function(diagnostic: &Diagnostic, sources: &Sources) -> Opt
     let is_inline =
         code.find(head.clone(), &["inline", "__inline__", "__forceinline__", "static", "template"]).is_some();
     let space = code.find(head, &["__device__"]).filter(|_| is_member || is_inline)?;
+    Some(vec![Fix {
+        file: place.file,
+        anchor: code.start(space),
+        edits: vec![code.insert_before(space, "__host__ ")],
+    }])
+}
+
+/// Host code may use a `__device__ constexpr` function.
+pub fn constexpr_device_function(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
+    let place = diagnostic.spelling(diagnostic.notes("call to __device__ function from __host__").next()?)?;
+    let (code, name) = sources.code_at(place)?;
+    let head = code.statement_start(name)..name;
+    let space = code.find(head.clone(), &["constexpr"]).and(code.find(head, &["__device__"]))?;
     Some(vec![Fix {
         file: place.file,
         anchor: code.start(space),

@@ -50,13 +50,15 @@ const RULES: &[Rule] = &[
     rule(&["reference to __host__ function '~"], execution_spaces::space_of_destructor),
     rule(&["not allowed on non-static local"], execution_spaces::space_on_parameter),
     rule(&["no matching "], execution_spaces::unused_device_function),
+    rule(&["no matching "], execution_spaces::constexpr_device_function),
     Rule {
         consequence: Some("the kernel will trap if it gets there"),
         ..rule(&["reference to __host__ function"], execution_spaces::reachable_host_call)
     },
     rule(&["in __host__ __device__ function"], execution_spaces::unused_host_call),
     rule(&["cannot be 'extern'"], declarations::sized_extern_shared),
-    rule(&["initialization is not supported for __shared__"], declarations::shared_with_constructor),
+    rule(&["cannot use variable-length arrays"], declarations::size_from_float_constants),
+    rule(&["not supported for __shared__", "no matching constructor"], declarations::shared_with_constructor),
     rule(&["variable-sized object may not be initialized"], declarations::initialised_variable_length_array),
     rule(&["parameter of 'main'", "a type specifier is required"], declarations::loose_main),
     rule(&["no template named 'texture'", "no template named 'surface'"], declarations::removed_reference),
@@ -126,6 +128,20 @@ impl<'a> Sources<'a> {
             }
         }
         self.files.iter_mut().fold(changed, |changed, file| file.fix_spelling() | changed)
+    }
+
+    /// Whether every error might lie in a template that is never used. nvcc does not look into those.
+    pub fn may_be_in_unused_templates(&self, diagnostics: &[Diagnostic]) -> bool {
+        let follows_template = |place: &Place| {
+            self.runs(place.file).next().is_some_and(|code| {
+                code.find(code.indices(), &["template"]).is_some_and(|at| code.start(at) < place.offset)
+            })
+        };
+        let mut errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+        errors.all(|error| {
+            error.notes("instantiation").next().is_none()
+                && error.0[0].place.as_ref().is_some_and(follows_template)
+        })
     }
 
     /// Whether an earlier round has made this fix.

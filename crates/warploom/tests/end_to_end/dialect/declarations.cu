@@ -10,8 +10,19 @@ template <class T> struct Cell {
     __device__ Cell() : value(0) {}
 };
 
+struct OnHost {
+    int value;
+    OnHost() {}
+};
+
+const float length = 1.5f, step = 0.5f;
+const int columns = length / step;
+
 template <class T> __global__ void swap(T *out) {
-    static __shared__ Cell<T> one, grid[2][3];
+    static __shared__ Cell<T> other, grid[2][3];
+    __shared__ OnHost one;
+    T row[columns];
+    static_assert(sizeof row == 3 * sizeof other, "");
     grid[threadIdx.x][2].value = table[threadIdx.x];
     if (threadIdx.x == 0) one.value = 100;
     __syncthreads();

@@ -1,6 +1,7 @@
 // Execution spaces that are inherited, widened, misplaced, or broken only where no kernel goes.
 #include <cassert>
 #include <cstdlib>
+#include <vector>
 
 #define HOST_DEVICE __host__ __device__
 
@@ -30,6 +31,16 @@ HOST_DEVICE int checked(int x) {
     return x;
 }
 
+struct List {
+    std::vector<int> items;
+    HOST_DEVICE List();
+};
+HOST_DEVICE List::List() : items{1, 2} {}
+
+__device__ constexpr int square(int x) { return x * x; }
+
+template <class T> __global__ void never_used(T *out) { *out = rand(); }
+
 __global__ void probe(int *out) {
     Box<int> box(4);
     box += 1;
@@ -40,6 +51,8 @@ __global__ void probe(int *out) {
 }
 
 int main() {
+    constexpr int four = square(2);
+    assert(List().items.size() == 2 && four == 4);
     int *out;
     cudaMallocManaged(&out, 4 * sizeof(int));
     probe<<<1, 1>>>(out);
