@@ -73,7 +73,12 @@ impl Toolchain {
             let mut command = self.cuda_command(side);
             command.args(self.preprocessor_flags()).args(self.warning_flags(side)).args(more);
             command.args(diagnostics::FLAGS.split_whitespace()).args(dependencies::list_flags(&list));
-            command.args(UNTOUCHED_IR.split(' ')).arg(format!("-cuid={unit_id}"));
+            // The driver of clang 19 would drop the id, when it compiles only one side.
+            command.args(UNTOUCHED_IR.split(' ')).args([
+                "-fuse-cuid=none",
+                "-Xclang",
+                &format!("-cuid={unit_id}"),
+            ]);
             internal(&mut command, "-include-pch", &prelude);
             if side == Side::Host {
                 internal(&mut command, "-fcuda-include-gpubinary", &placeholder);
@@ -179,10 +184,10 @@ impl Toolchain {
     /// The user's macros and include paths, and then our headers.
     pub(crate) fn preprocessor_flags(&self) -> Vec<OsString> {
         let mut flags: Vec<OsString> = self.options.macros.iter().map(OsString::from).collect();
-        // Makefiles name NVIDIA's headers out of habit, and those would hide ours.
-        let is_toolkit = |folder: &str| Path::new(folder).join("crt/host_config.h").exists();
-        for (flag, value) in self.options.includes.iter().filter(|(_, value)| !is_toolkit(value)) {
-            flags.extend([flag.into(), value.into()]);
+        for (flag, value) in &self.options.includes {
+            // Makefiles name NVIDIA's toolkit out of habit. Its headers must not hide ours.
+            let is_toolkit = Path::new(value).join("cuda_runtime_api.h").exists();
+            flags.extend([if is_toolkit { "-idirafter" } else { flag }.into(), value.into()]);
         }
         flags.extend(["-isystem".into(), self.toolkit.headers().into()]);
         flags

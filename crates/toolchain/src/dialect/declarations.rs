@@ -61,20 +61,35 @@ pub fn initialised_variable_length_array(diagnostic: &Diagnostic, sources: &Sour
     Some(vec![Fix { file: place.file, anchor: code.start(name), edits }])
 }
 
-/// An array's size may be worked out from `const float`s. The standard does not count that as constant, but
-/// clang folds it under `__builtin_constant_p`.
+/// An array's size may be worked out from `const float`s, which the standard does not count as constants.
+/// Those in its file that plainly are become `constexpr`.
 pub fn size_from_float_constants(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
-    let place = diagnostic.0[0].place.as_ref()?;
-    let (code, size) = sources.code_at(place)?;
-    let open = std::iter::successors(code.opener(size), |&inner| code.opener(inner))
-        .find(|&at| code.at(at) == "[")?;
-    let close = code.next(open, &["]"])?;
-    let size = code.spell(open + 1..close);
-    let edits = vec![
-        code.insert_after(open, format!("__builtin_constant_p({size}) ? ({size}) : (")),
-        code.insert_before(close, ")"),
-    ];
-    Some(vec![Fix { file: place.file, anchor: code.start(open), edits }])
+    let file = diagnostic.0[0].place.as_ref()?.file;
+    let code = sources.runs(file).next()?;
+    let (mut constants, mut fixes) = (Vec::new(), Vec::new());
+    let is_float = |&at: &usize| {
+        code.at(at) == "const" && code.is_any(at + 1, &["float", "double"]) && code.at(at + 3) == "="
+    };
+    for keyword in code.indices().filter(is_float) {
+        let in_parameters = code.opener(keyword).is_some_and(|open| code.at(open) == "(");
+        let Some(declaration) = Declaration::around(code, keyword + 2).filter(|_| !in_parameters) else {
+            continue;
+        };
+        let names = declaration.declarators.iter().map(|declarator| code.at(declarator.name));
+        let known: Vec<_> = constants.iter().copied().chain(names).collect();
+        // A name in capitals is taken for a macro's.
+        let is_constant =
+            |at| !code.is_name(at) || code.is_any(at, &known) || !code.at(at).contains(char::is_lowercase);
+        if (keyword + 2..declaration.end).all(is_constant) {
+            constants = known;
+            fixes.push(Fix {
+                file,
+                anchor: code.start(keyword),
+                edits: vec![code.replace(keyword, "constexpr")],
+            });
+        }
+    }
+    Some(fixes)
 }
 
 /// `main` may lack its return type, or have parameters such as `char *argv`. Such a `main` is renamed, and

@@ -18,10 +18,10 @@ fn check(source: &str, expected: Expect) {
 #[test]
 fn a_mistake_is_shown_once_at_its_line() {
     check(
-        "__global__ void k(int *out) {\n    out[threadIdx.x] = missing + 1;\n}\n",
+        "__global__ void k(int *out) {\n    out[threadIdx.x] = nowhere + 1;\n}\n",
         expect![[r#"
-        a.cu:2:24: error: use of undeclared identifier 'missing'
-            2 |     out[threadIdx.x] = missing + 1;
+        a.cu:2:24: error: use of undeclared identifier 'nowhere'
+            2 |     out[threadIdx.x] = nowhere + 1;
               |                        ^
     "#]],
     );
@@ -29,12 +29,12 @@ fn a_mistake_is_shown_once_at_its_line() {
 
 #[test]
 fn a_line_that_was_fixed_is_shown_as_the_user_wrote_it() {
-    let source = "__global__ void k(int *p) {\n    if (p > 0) *p = missing;\n}\nint main() { k << <{1, 2}, 1 >> > (absent); }";
+    let source = "__global__ void k(int *p) {\n    if (p > 0) *p = nowhere;\n}\nint main() { k << <{1, 2}, 1 >> > (absent); }";
     check(
         source,
         expect![[r#"
-        a.cu:2:21: error: use of undeclared identifier 'missing'
-            2 |     if (p > 0) *p = missing;
+        a.cu:2:21: error: use of undeclared identifier 'nowhere'
+            2 |     if (p > 0) *p = nowhere;
               |                     ^
         a.cu:4:36: error: use of undeclared identifier 'absent'
             4 | int main() { k << <{1, 2}, 1 >> > (absent); }

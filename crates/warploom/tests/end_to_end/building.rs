@@ -30,6 +30,16 @@ fn c_cpp_and_cuda_link_into_one_program() {
 }
 
 #[test]
+fn another_toolkit_s_headers_come_after_ours() {
+    let project = Project::new(&[
+        ("cuda/cuda_runtime_api.h", "#error theirs"),
+        ("cuda/extra.h", ""),
+        ("a.cpp", "#include <cuda_runtime_api.h>\n#include <extra.h>"),
+    ]);
+    project.warploom("cc -c a.cpp -Icuda").succeeds();
+}
+
+#[test]
 fn a_shared_library_carries_its_kernels() {
     let project =
         Project::new(&[("count.cu", COUNT), ("main.cpp", "int count_up(); int main() { count_up(); }")]);

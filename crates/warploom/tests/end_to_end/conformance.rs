@@ -16,7 +16,16 @@ macro_rules! groups {
 
 groups! {
     basics: interpreter, compiled;
+    warp: interpreter, compiled;
+    math: interpreter, compiled;
+    texture: interpreter, compiled;
+    apps: interpreter, compiled;
+    control: interpreter, auto;
+    cpp: interpreter, auto;
     dialect: interpreter, auto;
+    runtime: auto;
+    driver: auto;
+    errors: interpreter, compiled;
 }
 
 fn check_group(group: &str, engines: &[&str]) {

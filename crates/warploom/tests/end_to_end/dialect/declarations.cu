@@ -22,11 +22,10 @@ template <class T> __global__ void swap(T *out) {
     static __shared__ Cell<T> other, grid[2][3];
     __shared__ OnHost one;
     T row[columns];
-    static_assert(sizeof row == 3 * sizeof other, "");
     grid[threadIdx.x][2].value = table[threadIdx.x];
     if (threadIdx.x == 0) one.value = 100;
     __syncthreads();
-    out[threadIdx.x] = grid[1 - threadIdx.x][2].value + one.value + sizeof grid / sizeof one;
+    out[threadIdx.x] = grid[1 - threadIdx.x][2].value + one.value + sizeof grid / sizeof other + sizeof row;
 }
 
 main(unsigned count, char *arguments) {
@@ -36,5 +35,5 @@ main(unsigned count, char *arguments) {
     cudaMallocManaged(&out, 2 * sizeof(int));
     swap<<<1, 2>>>(out);
     assert(cudaDeviceSynchronize() == cudaSuccess);
-    assert(out[0] == 108 && out[1] == 107);
+    assert(out[0] == 120 && out[1] == 119);
 }
