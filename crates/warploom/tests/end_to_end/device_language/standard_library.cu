@@ -11,7 +11,7 @@
 
 __global__ void library(float x, int n) {
     printf("%.4f %.4f %.4f %.4f %.4f\n", std::sqrt(x), std::exp(n), std::pow(x, n), std::pow(n, 2), std::atan2(x, 2.0));
-    printf("%zu %zu %zu %zu\n", sizeof std::sin(x), sizeof sin(x), sizeof std::log(n), sizeof std::abs(-3L));
+    printf("%lu %lu %lu %lu\n", sizeof std::sin(x), sizeof sin(x), sizeof std::log(n), sizeof std::abs(-3L));
     printf("%d %d %d %d %ld\n", std::isnan(x), isinf(x / (n - 3)), std::signbit(-x), std::isfinite(CUDART_INF_F), std::lround(x));
     printf("%g %g %g %d\n", std::fmod(7.5f * x, x + 1), std::floor(x), std::fabs(-x), std::abs(-n));
     std::array<int, 3> values = {n, 7, -n};
