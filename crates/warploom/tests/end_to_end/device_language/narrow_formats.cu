@@ -19,7 +19,7 @@ BOTH u64 bits(__half2 v) { return bits(v.x) * 3 + bits(v.y); }
 BOTH u64 bits(__nv_bfloat162 v) { return bits(v.x) * 3 + bits(v.y); }
 BOTH u64 bits(float4 v) { return bits(v.x) + 3 * bits(v.y) + 5 * bits(v.z) + 7 * bits(v.w); }
 template <class T> BOTH u64 bits(T v) { return (u64)v; }
-template <class T> BOTH T stepped(T v) { return v++, v *= v, --v; }
+template <class T> BOTH T stepped(T v) { return v++, --v, v *= v; }
 
 #define ROUNDED(X, fn, arg) X(fn##_rn(arg)) X(fn##_rz(arg)) X(fn##_ru(arg)) X(fn##_rd(arg))
 #define SIXTEEN(X, name, a, b) \
