@@ -4,9 +4,9 @@
 
 mod cc;
 mod devices;
+mod profile;
 mod run;
 mod settings;
-#[allow(dead_code)]
 mod tool;
 mod toolkit;
 
@@ -37,6 +37,12 @@ const SUBCOMMANDS: &[Subcommand] = &[
         arguments: "NVCC-ARGS...",
         summary: "Compile and link, with nvcc's command line",
         run: cc::main,
+    },
+    Subcommand {
+        name: "profile",
+        arguments: "[--json FILE] [--html FILE] TARGET... [flags] [-- ARGS]",
+        summary: "Run as `run` does, count what a GPU would do for each line, and say what makes kernels slow",
+        run: profile::main,
     },
     Subcommand {
         name: "devices",

@@ -1,6 +1,7 @@
 //! The flags that say how a program runs. Each only sets a variable, which the program's runtime reads.
 
 use std::env;
+use std::num::NonZeroU64;
 use std::process::Command;
 
 use warploom_model::{Gpu, KnownRegisters};
@@ -68,6 +69,14 @@ const SETTINGS: &[Setting] = &[
         variable: "WARPLOOM_REGISTERS",
         takes: Takes::Value("[KERNEL=]N,...", |text| Ok(text.parse::<KnownRegisters>().map(drop)?)),
         help: "Registers a thread, in place of the estimate",
+    },
+    Setting {
+        flag: "--sample",
+        variable: "WARPLOOM_SAMPLE",
+        takes: Takes::Value("BLOCKS", |text| {
+            text.parse::<NonZeroU64>().map(drop).or(Err("a count from 1".into()))
+        }),
+        help: "For `profile`: watch only so many blocks of each launch",
     },
 ];
 

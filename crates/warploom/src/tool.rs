@@ -29,7 +29,8 @@ impl Files {
             let (name, attached) = argument.split_once('=').map_or((argument, None), |(a, b)| (a, Some(b)));
             if let Some(&flag) = flags.iter().find(|&&flag| flag == name) {
                 let file = attached.or_else(|| arguments.next()).filter(|file| !["", "--"].contains(file));
-                files.push((flag, file.ok_or_else(|| Error::Usage(format!("`{flag}` takes a file")))?.into()));
+                files
+                    .push((flag, file.ok_or_else(|| Error::Usage(format!("`{flag}` takes a file")))?.into()));
             } else {
                 rest.push(argument.to_owned());
                 if argument == "--" {

@@ -1,0 +1,239 @@
+//! Counts what blocks do, instruction by instruction. Tallies add up to the same whichever thread ran which block.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use warploom_engine::{Arena, Dim3, FaultKind, Launch};
+use warploom_interpreter::{Event, Observer};
+use warploom_ir::Space;
+use warploom_model::Gpu;
+
+use crate::plan::{Access, Plan, Role};
+use crate::request::{Action, Cost, LINE, Request, SECTOR, Set, pieces};
+
+/// The spaces that an access can turn out to reach.
+const SPACES: [Space; 4] = [Space::Global, Space::Shared, Space::Local, Space::Constant];
+
+/// How often a site ran.
+#[derive(Clone, Copy, Default)]
+pub struct Runs {
+    pub warps: u64,
+    pub lanes: u64,
+    pub divergent: u64,
+}
+
+/// Requests of one kind from one place.
+#[derive(Clone, Debug)]
+pub struct Traffic {
+    pub requests: u64,
+    pub cost: Cost,
+    /// Of global memory: the bytes that lanes wanted, and the lines that they were in.
+    pub bytes: u64,
+    pub lines: u64,
+    pub worst: Example,
+}
+
+/// A request to show.
+#[derive(Clone, Debug)]
+pub struct Example {
+    pub request: Request,
+    pub cost: Cost,
+    pub block: Dim3,
+    pub warp: u32,
+}
+
+impl Example {
+    /// The most wasteful wins, and then the earliest block.
+    fn rank(&self) -> impl Ord + use<> {
+        (self.cost.excess(), Reverse([self.block[2], self.block[1], self.block[0]]))
+    }
+}
+
+impl Traffic {
+    pub fn add(&mut self, other: &Self) {
+        self.requests += other.requests;
+        self.cost.units += other.cost.units;
+        self.cost.ideal += other.cost.ideal;
+        self.bytes += other.bytes;
+        self.lines += other.lines;
+        if other.worst.rank() > self.worst.rank() {
+            self.worst = other.worst.clone();
+        }
+    }
+}
+
+/// A set of sectors, as a bit for each in runs of 64.
+#[derive(Default)]
+pub struct Footprint(FxHashMap<u64, u64>);
+
+impl Footprint {
+    fn insert(&mut self, addresses: &Set) {
+        for run in addresses.chunk_by(|a, b| a / SECTOR / 64 == b / SECTOR / 64) {
+            let bits = run.iter().fold(0, |bits, address| bits | 1 << (address / SECTOR % 64));
+            *self.0.entry(run[0] / SECTOR / 64).or_default() |= bits;
+        }
+    }
+
+    fn take_in(&mut self, other: &mut Self) {
+        other.0.drain().for_each(|(run, bits)| *self.0.entry(run).or_default() |= bits);
+    }
+
+    pub fn sectors(&self) -> u64 {
+        self.0.values().map(|bits| u64::from(bits.count_ones())).sum()
+    }
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub blocks: u64,
+    /// By site.
+    pub runs: Vec<Runs>,
+    pub traffic: FxHashMap<(usize, Space), Traffic>,
+    /// All of global memory that was read, and that was written.
+    pub read: Footprint,
+    pub written: Footprint,
+    /// The sum over the blocks of the distinct sectors that each read.
+    pub sectors_read_by_blocks: u64,
+    /// How many lanes made an atomic access to each address of global memory.
+    pub atomics: FxHashMap<u64, u64>,
+}
+
+impl Tally {
+    pub fn add(&mut self, mut other: Self) {
+        self.blocks += other.blocks;
+        self.runs.resize(other.runs.len(), Runs::default());
+        for (sum, more) in self.runs.iter_mut().zip(other.runs) {
+            sum.warps += more.warps;
+            sum.lanes += more.lanes;
+            sum.divergent += more.divergent;
+        }
+        for (key, more) in other.traffic {
+            self.traffic.entry(key).and_modify(|sum| sum.add(&more)).or_insert(more);
+        }
+        self.read.take_in(&mut other.read);
+        self.written.take_in(&mut other.written);
+        self.sectors_read_by_blocks += other.sectors_read_by_blocks;
+        other
+            .atomics
+            .into_iter()
+            .for_each(|(address, lanes)| *self.atomics.entry(address).or_default() += lanes);
+    }
+}
+
+/// Watches the blocks that one thread interprets.
+pub struct Watcher<'a> {
+    plan: &'a Plan,
+    gpu: &'a Gpu,
+    /// The generic addresses of shared memory, local memory and the kernel's arguments.
+    windows: [(Space, Range<u64>); 3],
+    block: Dim3,
+    read_by_block: Footprint,
+    tally: Tally,
+}
+
+impl<'a> Watcher<'a> {
+    pub fn new(plan: &'a Plan, gpu: &'a Gpu, launch: &Launch, arena: &Arena) -> Self {
+        let generic = |address: usize| (address as u64).wrapping_sub(launch.memory_offset);
+        let arguments = launch.parameters.as_ptr_range();
+        let windows = [
+            (Space::Shared, arena.shared.clone()),
+            (Space::Local, arena.local.clone()),
+            (Space::Constant, arguments.start.addr()..arguments.end.addr()),
+        ]
+        .map(|(space, bytes)| (space, generic(bytes.start)..generic(bytes.end)));
+        let tally = Tally { runs: vec![Runs::default(); plan.sites.len()], ..Tally::default() };
+        Self { plan, gpu, windows, block: [0; 3], read_by_block: Footprint::default(), tally }
+    }
+
+    pub fn finish(mut self) -> Tally {
+        self.end_block();
+        self.tally
+    }
+
+    fn end_block(&mut self) {
+        self.tally.sectors_read_by_blocks += self.read_by_block.sectors();
+        self.tally.read.take_in(&mut self.read_by_block);
+    }
+
+    fn access(&mut self, site: usize, access: Access, event: &Event) {
+        let (offset, mask) = (i64::from(access.offset), access.space.address_type().mask());
+        let addresses = event.argument(0).map(|address| address.wrapping_add_signed(offset) & mask);
+        let request = Request { lanes: event.lanes(), addresses, bytes: access.bytes, action: access.action };
+        if access.space != Space::Generic {
+            return self.request(site, access.space, request, event.warp());
+        }
+        let places = addresses.map(|address| self.resolve(address));
+        for space in SPACES {
+            let lanes = (0..32).fold(0, |lanes, lane| lanes | u32::from(places[lane].0 == space) << lane);
+            let part = Request { lanes: request.lanes & lanes, addresses: places.map(|it| it.1), ..request };
+            if part.lanes != 0 {
+                self.request(site, space, part, event.warp());
+            }
+        }
+    }
+
+    /// The space of a generic address, and the address in it.
+    fn resolve(&self, address: u64) -> (Space, u64) {
+        match self.windows.iter().find(|(_, window)| window.contains(&address)) {
+            // The interpreter's layout of local memory is its own, so lanes count as using the same variable.
+            Some((Space::Local, _)) => (Space::Local, 0),
+            Some((space, window)) => (*space, address - window.start),
+            None => (Space::Global, address),
+        }
+    }
+
+    fn request(&mut self, site: usize, space: Space, request: Request, warp: u32) {
+        let (mut bytes, mut lines) = (0, 0);
+        let cost = match space {
+            Space::Shared => request.wavefronts(self.gpu),
+            Space::Local => request.local_sectors(),
+            Space::Constant | Space::Param => request.constant_addresses(),
+            Space::Global | Space::Generic => {
+                let distinct = request.distinct();
+                (bytes, lines) = (distinct.len() as u64 * u64::from(request.bytes), pieces(&distinct, LINE));
+                self.touch(&request, &distinct);
+                request.sectors(&distinct, self.gpu)
+            }
+        };
+        let worst = Example { request, cost, block: self.block, warp };
+        let one = Traffic { requests: 1, cost, bytes, lines, worst };
+        self.tally.traffic.entry((site, space)).and_modify(|sum| sum.add(&one)).or_insert(one);
+    }
+
+    fn touch(&mut self, request: &Request, distinct: &Set) {
+        match request.action {
+            Action::Load => self.read_by_block.insert(distinct),
+            Action::Store => self.tally.written.insert(distinct),
+            Action::Atomic => {
+                self.tally.written.insert(distinct);
+                request.active(u32::MAX).for_each(|(_, at)| *self.tally.atomics.entry(at).or_default() += 1);
+            }
+        }
+    }
+}
+
+impl Observer for Watcher<'_> {
+    fn block(&mut self, index: Dim3) {
+        self.end_block();
+        self.block = index;
+        self.tally.blocks += 1;
+    }
+
+    fn step(&mut self, event: &Event) -> Result<(), FaultKind> {
+        let site = self.plan.site(event.function(), event.basic_block().0, event.index());
+        let (runs, lanes) = (&mut self.tally.runs[site], event.lanes());
+        runs.warps += 1;
+        runs.lanes += u64::from(lanes.count_ones());
+        match self.plan.sites[site].role {
+            Role::Access(access) => self.access(site, access, event),
+            Role::Branch => {
+                let conditions = event.argument(0).into_iter().enumerate();
+                let taken = lanes & conditions.fold(0, |taken, (lane, bit)| taken | (bit as u32 & 1) << lane);
+                runs.divergent += u64::from(taken != 0 && taken != lanes);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
