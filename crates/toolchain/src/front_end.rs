@@ -156,10 +156,6 @@ impl Toolchain {
         command.arg(format!("--cuda-gpu-arch=sm_{architecture}"));
         command.arg(format!("-D__CUDA_ARCH_LIST__={architecture}0"));
         command.arg(format!("-std={}", options.standard.as_deref().unwrap_or("gnu++17")));
-        // The macro renames the headers' `cudaLaunchKernel`, and this flag the one that `<<<…>>>` calls.
-        if options.macros.iter().any(|flag| flag.starts_with("-DCUDA_API_PER_THREAD_DEFAULT_STREAM")) {
-            command.args(["-Xclang", "-fgpu-default-stream=per-thread"]);
-        }
         if options.relocatable {
             command.args(["-fgpu-rdc", "-D__CUDACC_RDC__"]);
         }

@@ -18,12 +18,21 @@ __WL_ROUNDINGS(__WL_DEFINE, __double2uint, double, unsigned, d2ui)
 __WL_ROUNDINGS(__WL_DEFINE, __double2ll, double, long long, d2ll)
 __WL_ROUNDINGS(__WL_DEFINE, __double2ull, double, unsigned long long, d2ull)
 __WL_ROUNDINGS(__WL_DEFINE, __double2float, double, float, d2f)
-__WL_ROUNDINGS(__WL_DEFINE, __int2float, int, float, i2f)
-__WL_ROUNDINGS(__WL_DEFINE, __uint2float, unsigned, float, ui2f)
-__WL_ROUNDINGS(__WL_DEFINE, __ll2float, long long, float, ll2f)
-__WL_ROUNDINGS(__WL_DEFINE, __ull2float, unsigned long long, float, ull2f)
-__WL_ROUNDINGS(__WL_DEFINE, __ll2double, long long, double, ll2d)
-__WL_ROUNDINGS(__WL_DEFINE, __ull2double, unsigned long long, double, ull2d)
+#undef __WL_DEFINE
+
+// In assembly, because LLVM 19 turns its built-ins that round towards zero into ones that round to nearest.
+#define __WL_DEFINE(name, From, To, types, from, to, suffix, rounding) \
+    __WL_DEVICE To name##_##suffix(From x) { \
+        To result; \
+        asm("cvt." #rounding "." types " %0, %1;" : "=" to(result) : from(x)); \
+        return result; \
+    }
+__WL_ROUNDINGS(__WL_DEFINE, __int2float, int, float, "f32.s32", "r", "f")
+__WL_ROUNDINGS(__WL_DEFINE, __uint2float, unsigned, float, "f32.u32", "r", "f")
+__WL_ROUNDINGS(__WL_DEFINE, __ll2float, long long, float, "f32.s64", "l", "f")
+__WL_ROUNDINGS(__WL_DEFINE, __ull2float, unsigned long long, float, "f32.u64", "l", "f")
+__WL_ROUNDINGS(__WL_DEFINE, __ll2double, long long, double, "f64.s64", "l", "d")
+__WL_ROUNDINGS(__WL_DEFINE, __ull2double, unsigned long long, double, "f64.u64", "l", "d")
 #undef __WL_DEFINE
 
 __WL_DEVICE double __int2double_rn(int x) { return x; }
