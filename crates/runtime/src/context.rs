@@ -28,14 +28,21 @@ pub struct Current {
     pub id: u64,
 }
 
+/// Stands for the id of a context that has failed.
+const FAULTED: u64 = u64::MAX - 1;
+
 pub fn enter() -> Result<Current> {
     let driver = driver()?;
     let current_id = || fetch(|id| driver.cuCtxGetId(CUcontext::NULL, id));
     let id = match current_id() {
-        Err(error) if is_absent(&error) => set_device(DEVICE.get()).and_then(|()| current_id()),
+        Err(error) if is_absent(&error) => {
+            set_device(DEVICE.get())?;
+            current_id()
+        }
         id => id,
-    }?;
-    Ok(Current { driver, id })
+    };
+    // After a kernel's fault NVIDIA's driver gives no id. The call goes on, as not all calls repeat that error.
+    Ok(Current { driver, id: id.unwrap_or(FAULTED) })
 }
 
 fn is_absent(error: &Error) -> bool {
