@@ -3,6 +3,7 @@
 mod bad_input;
 mod building;
 mod conformance;
+mod libraries;
 mod programs;
 mod running;
 
