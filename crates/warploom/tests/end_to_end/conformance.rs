@@ -26,6 +26,7 @@ groups! {
     runtime: auto;
     driver: auto;
     errors: interpreter, compiled;
+    reports: auto;
 }
 
 fn check_group(group: &str, engines: &[&str]) {
