@@ -157,6 +157,9 @@ pub struct Registers {
     active: Mask,
     /// Whether all idle lanes have exited, so that nothing in them needs keeping.
     alone: bool,
+    /// All ones in each lane of `chosen_lanes`, which is the last set of active lanes that were not alone.
+    chosen: Row<u32>,
+    chosen_lanes: Mask,
 }
 
 impl Registers {
@@ -175,6 +178,10 @@ impl Registers {
     #[inline(always)]
     pub fn activate(&mut self, active: Mask, live: Mask) {
         (self.active, self.alone) = (active, active == live);
+        if !self.alone && self.chosen_lanes != active {
+            self.chosen_lanes = active;
+            self.chosen.0 = row_of(|lane| u64::from(active & (1 << lane) != 0).wrapping_neg());
+        }
     }
 
     #[inline(always)]
@@ -199,18 +206,17 @@ impl Registers {
     /// Writes the active lanes, and any others that do not matter.
     #[inline(always)]
     pub fn write<T: Lane>(&mut self, register: Register, values: [T; LANES]) {
-        let (active, whole) = (self.active, self.alone || !register.is_private());
-        let row = self.row_mut::<T>(register);
-        if whole {
-            *row = values;
-        } else {
-            // As bit arithmetic, because a choice would become a masked store, which is slow.
-            *row = row_of(|lane| {
-                let (old, new): (u64, u64) = (row[lane].into(), values[lane].into());
-                let chosen = u64::from(active & (1 << lane) != 0).wrapping_neg();
-                old ^ ((old ^ new) & chosen)
-            });
+        if self.alone || !register.is_private() {
+            *self.row_mut(register) = values;
+            return;
         }
+        // As bit arithmetic on a stored mask, or it would become a masked store, which is slow.
+        let row = self.row::<T>(register);
+        let blended = row_of::<T>(|lane| {
+            let (old, new): (u64, u64) = (row[lane].into(), values[lane].into());
+            old ^ ((old ^ new) & self.chosen.0[lane] as i32 as u64)
+        });
+        *self.row_mut(register) = blended;
     }
 
     pub fn get(&self, operand: Operand, lane: usize) -> u64 {

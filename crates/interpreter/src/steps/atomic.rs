@@ -1,6 +1,6 @@
 //! Atomics, in rising order of lanes. Neighbours with the same address share one exchange.
 
-use warploom_ir::{Op, Type, eval};
+use warploom_ir::{AtomicOp, Op, Type, eval};
 
 use super::Outcome;
 use super::access::{Address, Element, each_address};
@@ -29,6 +29,20 @@ fn run<A: Address, E: Element>(machine: &mut Machine, step: &Step) -> Outcome {
     let seconds = registers.row::<E::Lane>(step.args[step.source.args.len() - 1]);
     let mut olds = [E::Lane::default(); LANES];
     let mut pending = registers.active();
+    if A::SHARED && op == AtomicOp::Add {
+        // Histograms: nobody else can come between the read and the write.
+        each_address(memory, addresses, (pending, step.offset, size_of::<E>()), |window, lane, address| {
+            let old = window.read::<E>(address)?.into();
+            olds[lane] = E::Lane::from_bits(old);
+            *wrote |= firsts[lane].into() != 0;
+            window.write(
+                address,
+                E::truncate(eval::atomic(AtomicOp::Add, E::TYPE, old, firsts[lane].into(), 0)),
+            )
+        })?;
+        registers.write(step.result, olds);
+        return Ok(());
+    }
     each_address(memory, addresses, (pending, step.offset, size_of::<E>()), |window, first, address| {
         if pending >> first & 1 == 0 {
             return Some(());
