@@ -156,12 +156,13 @@ fn levels(resource: &CUDA_RESOURCE_DESC) -> Result<Vec<Image>> {
                 .zip(limits.pitched)
                 .all(|(size, most)| size <= most as usize);
             require(within, "the memory is too wide or too high for a texture")?;
-            require(width * format.bytes() <= pitch, "a row is longer than the pitch")?;
             require(
                 pitch.is_multiple_of(limits.pitch_alignment as usize),
                 "the pitch is not aligned for a texture",
             )?;
-            let (shape, size) = (Shape::Plain(Geometry::D2), [width as u32, height as u32, 1]);
+            // A GPU accepts a plane without texels, and rows that overlap.
+            let shape = if width * height == 0 { Shape::Buffer } else { Shape::Plain(Geometry::D2) };
+            let size = [width as u32, height as u32, 1];
             Image { address: plane.devPtr, format, shape, size, pitch: pitch as u64 }
         }
         _ => return Err(invalid("there is no such type of resource")),

@@ -32,10 +32,11 @@ impl Span {
 }
 
 impl Axis {
-    pub fn new(size: u32, mode: AddressMode, normalised: bool) -> Self {
+    /// `longest` is the greatest size in any direction, which sets the precision for all.
+    pub fn new(size: u32, longest: u32, mode: AddressMode, normalised: bool) -> Self {
         let repeats = matches!(mode, AddressMode::Wrap | AddressMode::Mirror);
         let mode = if repeats && !normalised { AddressMode::Clamp } else { mode };
-        let fraction_bits = if size > 1 << 13 { 22 } else { 21 };
+        let fraction_bits = 21 + u32::from(longest > 1 << 13) + u32::from(longest > 1 << 16);
         Self { size, mode, fraction_bits: normalised.then_some(fraction_bits) }
     }
 

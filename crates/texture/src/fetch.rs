@@ -51,7 +51,9 @@ impl Texture {
         let &Image { format, shape, .. } = levels.first().ok_or(Invalid("a texture needs an image"))?;
         let is_cube = matches!(shape, Shape::Plain(Geometry::Cube | Geometry::LayeredCube));
         for Image { size, .. } in &levels {
-            if size.contains(&0) || (is_cube && (size[0] != size[1] || size[2] % 6 != 0)) {
+            if (size.contains(&0) && shape != Shape::Buffer)
+                || (is_cube && (size[0] != size[1] || size[2] % 6 != 0))
+            {
                 return Err(Invalid("no texture can have that size"));
             }
         }
@@ -71,8 +73,9 @@ impl Texture {
             sampling.address[1] = AddressMode::Clamp;
         }
         let mip = |image: Image| {
+            let longest = image.size.into_iter().fold(0, u32::max);
             let axis = |axis: usize| {
-                Axis::new(image.size[axis], sampling.address[axis], sampling.normalised_coordinates)
+                Axis::new(image.size[axis], longest, sampling.address[axis], sampling.normalised_coordinates)
             };
             Mip { image, addresses: image.addresses(), axes: [0, 1, 2].map(axis) }
         };

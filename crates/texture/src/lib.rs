@@ -30,7 +30,7 @@ pub struct Image {
     pub address: u64,
     pub format: Format,
     pub shape: Shape,
-    /// In texels, each at least 1. The last counts slices, layers or faces.
+    /// In texels, each at least 1 except in an empty buffer. The last counts slices, layers or faces.
     pub size: [u32; 3],
     /// Bytes from one row to the next.
     pub pitch: u64,

@@ -43,10 +43,7 @@ struct Arguments<'a> {
 impl Arguments<'_> {
     fn next(&mut self, size: usize) -> Result<u64, FaultKind> {
         let (mut bytes, offset) = ([0; 8], self.offset.next_multiple_of(size as u64));
-        // With no arguments at all there is no buffer, and a GPU prints something without failing.
-        if self.start != 0 {
-            (self.read)(self.start.wrapping_add(offset), &mut bytes[..size])?;
-        }
+        (self.read)(self.start.wrapping_add(offset), &mut bytes[..size])?;
         (self.offset, self.count) = (offset + size as u64, self.count + 1);
         Ok(u64::from_le_bytes(bytes))
     }
