@@ -16,7 +16,9 @@ fn main() {
     // Builds, tests and lints each get another OUT_DIR, and share this folder above them.
     let profile_folder = out.ancestors().nth(3).expect("OUT_DIR lies in the profile's folder");
 
-    let core = build_core(workspace, &profile_folder.join("core"));
+    // Cargo never looks for changes in its own git checkouts, so two of those must not share a folder.
+    let is_cargo_checkout = workspace.join(".cargo-ok").exists();
+    let core = build_core(workspace, &if is_cargo_checkout { &out } else { profile_folder }.join("core"));
     let mut files = libraries::build(&core, &package.join("tools"), &workspace.join("include"), &out);
     add_tree(&workspace.join("include"), "include", &mut files);
     files.sort_by(|a, b| a.0.cmp(&b.0));
