@@ -268,9 +268,7 @@ mov.u64 wide, difference; mov.u64 spare, factorial; selp.b64 wide, wide, spare, 
 setp.eq.u32 P, thread, 5000; @P <ret,ret.uni,exit,trap,brkpt>
 st.shared.b32 [S], B; <bar.sync,bar.cta.sync,barrier.sync,barrier.cta.sync.aligned> <0,5>; mov.u32 t, slots; ld.shared.b32 D, [t+1600]; bar.sync 0
 <bar.red,bar.cta.red,barrier.red,barrier.cta.red>.popc.u32 D, 1, <!,>A_pred
-setp.ne.u32 Q, A_few, 3; <bar.red,barrier.red>.<and,or>.pred P, 2, 128, Q
 barrier.red.popc.aligned.u32 D, 3, A_pred
-mov.u32 t, %tid.x; setp.lt.u32 P, t, 64; @P <bar,barrier>.arrive 4, 128; @!P barrier.sync 4, 128; bar.sync 0
 <membar.cta,membar.gl,membar.sys,fence.sc.cta,fence.acq_rel.gpu,fence.sys,fence.acquire.gpu,fence.release.gpu>; mov.b32 D, A
 <membar,fence>.proxy.alias; mov.b32 D, A
 <nanosleep.u32 20,pmevent 1,pmevent.mask 3>; mov.b32 D, A
@@ -280,9 +278,6 @@ mbarrier.init.<shared,shared::cta>.b64 [S], 2; mbarrier.arrive.shared.b64 wide, 
 mbarrier.init.shared.b64 [S], 5; mbarrier.<arrive,arrive_drop>.noComplete.shared.b64 wide, [S], 4; mbarrier.pending_count.b64 D_b32, wide;
   mbarrier.test_wait.parity.shared.b64 P, [S], 0; mbarrier.arrive.shared.b64 wide, [S]; mbarrier.test_wait.parity.shared.b64 Q, [S], 0;
   mbarrier.arrive.shared.b64 wide, [S]; mbarrier.test_wait.shared.b64 E_pred, [S], wide; mbarrier.inval.shared.b64 [S]; st.shared.b64 [S], 0
-mbarrier.init.shared.b64 [S], 2; cp.async.mbarrier.arrive.noinc.shared.b64 [S]; cp.async.mbarrier.arrive.shared::cta.b64 [S];
-  mbarrier.arrive_drop.release.cta.shared::cta.b64 wide, [S]; WAIT: mbarrier.test_wait.shared::cta.b64 P, [S], wide; @!P bra WAIT;
-  mbarrier.inval.shared::cta.b64 [S]; st.shared.b64 [S], 0
 
 # Warps
 shfl.sync.<up,down,bfly,idx>.b32 D|P, C, B_lane, <0,31,0x1000,0x101f,0x1c1f,0x1805,A_random>, -1

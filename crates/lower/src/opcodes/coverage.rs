@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use super::{Opcode, table};
 
-const RECORDED: &str = include_str!("../../../../conformance/instructions/table.inc");
+const RECORDED: &str = concat!(
+    include_str!("../../../../conformance/instructions/table.inc"),
+    include_str!("../../../../conformance/instructions/waiting.inc"),
+);
 
 /// Each way to choose among the `<x,y>` of a word.
 fn alternatives(word: &str) -> Vec<String> {
