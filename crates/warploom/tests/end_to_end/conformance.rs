@@ -18,6 +18,7 @@ groups! {
     basics: interpreter, compiled;
     warp: interpreter, compiled;
     math: interpreter, compiled;
+    instructions: interpreter, compiled;
     texture: interpreter, compiled;
     apps: interpreter, compiled;
     control: interpreter, auto;
