@@ -59,6 +59,8 @@ impl Kind {
     pub const RELOCATABLE: Self = Self(0x5702);
     /// Our own: the ids of the translation units that a device link has joined, one on each line.
     pub const LINKED_UNITS: Self = Self(0x5703);
+    /// Ours: the same code as the PTX, with its loops not unrolled, which suits a CPU better.
+    pub const ROLLED_PTX: Self = Self(0x5704);
 }
 
 /// One form of the device code.
@@ -145,6 +147,11 @@ pub fn ptx(container: &[u8], architecture: u32) -> Result<Cow<'_, [u8]>, Error> 
     let distance =
         |entry: &Entry| (entry.architecture > architecture, entry.architecture.abs_diff(architecture));
     candidates.min_by_key(distance).ok_or(Error::NoPtx)?.contents()
+}
+
+/// The PTX that our own toolchain has made for a CPU, if it differs from a GPU's.
+pub fn rolled_ptx(container: &[u8]) -> Option<Cow<'_, [u8]>> {
+    entries(container).ok()?.into_iter().find(|entry| entry.kind == Kind::ROLLED_PTX)?.contents().ok()
 }
 
 /// Makes a container. PTX stays plain and ends in a zero byte; all else is compressed.

@@ -13,8 +13,17 @@ const SUPPLIED: [&str; 4] = ["vprintf", "malloc", "free", "__assertfail"];
 
 pub struct DeviceCode {
     pub ptx: String,
+    /// The same with its loops left rolled, if that differs.
+    rolled_ptx: Option<String>,
     bitcode: Vec<u8>,
     architecture: u32,
+}
+
+/// A GPU hides its latencies by unrolling. On a CPU the remainders only add divergence and code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Loops {
+    Unrolled,
+    Rolled,
 }
 
 impl Toolchain {
@@ -24,12 +33,15 @@ impl Toolchain {
         } else {
             edits::close_module(&edits::pass_by_address(ir))
         };
-        let (ptx, bitcode) = both(|| self.ptx(&ir, work), || self.bitcode(&ir, work));
+        let (ptx, bitcode) = both(|| self.ptx(&ir, work, Loops::Unrolled), || self.bitcode(&ir, work));
         let ptx = edits::mark_managed(&ptx?, &ir);
-        Ok(DeviceCode { ptx, bitcode: bitcode?, architecture: self.options.architecture() })
+        // LLVM marks the loops that it has unrolled, so that the driver does not do so again.
+        let rolled = ptx.contains("\"nounroll\"").then(|| self.ptx(&ir, work, Loops::Rolled)).transpose()?;
+        let rolled_ptx = rolled.map(|rolled| edits::mark_managed(&rolled, &ir));
+        Ok(DeviceCode { ptx, rolled_ptx, bitcode: bitcode?, architecture: self.options.architecture() })
     }
 
-    fn ptx(&self, ir: &str, work: &Path) -> Result<String> {
+    fn ptx(&self, ir: &str, work: &Path, loops: Loops) -> Result<String> {
         let (input, output, floats) =
             (work.join("optimise.ll"), work.join("device.ptx"), &self.options.floats);
         write(&input, ir)?;
@@ -39,9 +51,8 @@ impl Toolchain {
             (true, "-enable-memcpyopt-without-libcalls"),
             // There is no library to convert between `__int128` and floating point.
             (true, "-expand-fp-convert-bits=64"),
-            // A GPU's driver unrolls loops itself, and on a CPU the remainders only add divergence.
-            (true, "-unroll-runtime=false"),
-            (true, "-unroll-allow-partial=false"),
+            (loops == Loops::Rolled, "-unroll-runtime=false"),
+            (loops == Loops::Rolled, "-unroll-allow-partial=false"),
             (floats.approximate_division, "-nvptx-prec-divf32=0"),
             (floats.approximate_square_root, "-nvptx-prec-sqrtf32=0"),
         ] {
@@ -83,7 +94,8 @@ impl Toolchain {
 impl DeviceCode {
     pub fn container(&self, more: &[(Kind, &[u8])]) -> Vec<u8> {
         let entries = [(Kind::PTX, self.ptx.as_bytes()), (Kind::BITCODE, &self.bitcode)];
-        warploom_fatbin::write(self.architecture, &[&entries, more].concat())
+        let rolled = self.rolled_ptx.as_ref().map(|ptx| (Kind::ROLLED_PTX, ptx.as_bytes()));
+        warploom_fatbin::write(self.architecture, &[&entries, rolled.as_slice(), more].concat())
     }
 
     /// Refuses code that needs a function or variable that nothing will supply, as NVIDIA's assembler does.

@@ -61,10 +61,15 @@ impl Image {
         }
         if fatbin::size(bytes).is_some() {
             let (major, minor) = platform()?.model.capability;
-            let ptx = fatbin::ptx(bytes, major * 10 + minor).map_err(|error| match error {
-                fatbin::Error::NoPtx => machine_code(),
-                _ => CUDA_ERROR_INVALID_IMAGE.because(error.to_string()).aloud(),
-            })?;
+            // A tool that watches must see the code that a GPU would run.
+            let rolled = fatbin::rolled_ptx(bytes).filter(|_| warploom_device::observer().is_none());
+            let ptx =
+                rolled.map_or_else(|| fatbin::ptx(bytes, major * 10 + minor), Ok).map_err(
+                    |error| match error {
+                        fatbin::Error::NoPtx => machine_code(),
+                        _ => CUDA_ERROR_INVALID_IMAGE.because(error.to_string()).aloud(),
+                    },
+                )?;
             let ptx = String::from_utf8_lossy(&ptx).into_owned();
             let other = warploom_device::observer().and_then(|observer| observer.substitute(bytes, &ptx));
             return Ok(Self { ptx: other.unwrap_or(ptx), packed: true });
