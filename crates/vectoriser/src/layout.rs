@@ -124,10 +124,21 @@ pub fn blocks_can_fuse(tree: &Tree) -> bool {
 /// busiest loop's values no longer fit the processor's registers or the code grows too large.
 pub fn registers_together(tree: &Tree, target: &Target) -> u32 {
     let uniformity = Uniformity::new(tree, false);
-    let mut busiest = None;
+    let (mut busiest, mut most) = (None, 8);
     walk(&tree.body, &mut |statement| match statement {
         Statement::Loop(it) if !has_loop(&it.body) => {
-            busiest = busiest.max(Some(pressure(tree, it, &uniformity)))
+            busiest = busiest.max(Some(pressure(tree, it, &uniformity)));
+            // The more lanes, the longer most of them wait for the last to leave.
+            let wide = it
+                .carried
+                .iter()
+                .any(|it| tree.values.ty(it.param) == Type::B64 && !uniformity.is_uniform(it.param));
+
+            if !uniformity.is_uniform(it.repeat)
+                && it.carried.iter().any(|carried| step(&tree.values, it, carried).is_none())
+            {
+                most = most.min(if wide { 2 } else { 4 });
+            }
         }
         _ => {}
     });
@@ -136,7 +147,7 @@ pub fn registers_together(tree: &Tree, target: &Target) -> u32 {
     });
     let fitting = busiest
         .map_or(8, |halves| 2 * target.registers / halves.max(1))
-        .min(if busiest.is_some() && !doubles { 8 } else { 4 });
+        .min(if busiest.is_some() && !doubles { most } else { most.min(4) });
     1 << fitting.min((SIZE_BUDGET / size(&tree.body).max(1)) as u32).max(1).ilog2()
 }
 

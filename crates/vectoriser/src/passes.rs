@@ -6,6 +6,7 @@ mod expose_barriers;
 mod induction;
 mod interchange;
 mod local_memory;
+mod merge_fields;
 mod nesting;
 pub mod outputs;
 mod polling;
@@ -16,6 +17,7 @@ mod uniformity;
 mod unroll;
 
 pub use induction::step;
+pub use merge_fields::is_merged;
 pub use uniformity::Uniformity;
 use warploom_engine::Refusal;
 use warploom_ir::Kernel;
@@ -68,7 +70,8 @@ pub fn prepare(kernel: &Simplified, mut layout: Layout, observe: Observer) -> Re
     })?;
     let tree = after("expose_barriers", exposed, observe);
     let (tree, local_bytes) = local_memory::run(&tree, &layout, kernel.frame_size);
-    Ok(Prepared { tree: after("local_memory", tree, observe), layout, local_bytes })
+    let tree = after("local_memory", tree, observe);
+    Ok(Prepared { tree: after("merge_fields", merge_fields::run(tree), observe), layout, local_bytes })
 }
 
 fn after(pass: &str, tree: Tree, observe: Observer) -> Tree {

@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! blockIdx.x * 256 + threadIdx.x     affine: one scalar, plus constants 0, 1, 2, ...
+//! i * n + k                          stepped: affine, plus the lane's number times a scalar
 //! out + 4 * (long)(i - 1)            indexed: the widening is put off until it is used
 //! i < n                              tested: two scalars say "all lanes" and "no lane"
 //! in[i]                              vector: a register for each chunk
@@ -47,6 +48,8 @@ enum Shape {
     /// No thread that matters reads it.
     Undefined,
     Affine(Affine),
+    /// Lane `i` also adds `i` times this scalar.
+    Stepped(Affine, Reg),
     Vector(Chunks),
     Indexed(Rc<Indexed>),
     Tested(Rc<Tested>),
@@ -195,7 +198,7 @@ impl Simd {
 
     /// The value in the row's first lane.
     pub fn first(&mut self, row: &Row) -> Reg {
-        if let Some(affine) = row.affine() {
+        if let Shape::Affine(affine) | Shape::Stepped(affine, _) = &row.shape {
             return self.affine_lane(row.ty, affine.base, affine.offsets[0]);
         }
         let (chunk, lane) = (self.vector(row)[0], self.f.constant(Ty::int(32), 0));
@@ -226,6 +229,19 @@ impl Simd {
                     base.map_or(offsets, |base| self.f.binary(BinaryOp::Add, base, offsets))
                 };
                 offsets.chunks(width as usize).map(chunk).collect()
+            }
+            Shape::Stepped(start, step) => {
+                let (step, lanes) =
+                    (self.uniform(row.ty, *step), self.affine(row.ty, None, |lane| lane as u64));
+                let steps = Row {
+                    ty: row.ty,
+                    shape: Shape::Vector(self.chunkwise(Op::Binary(BinaryOp::Mul), &[lanes, step], row.ty)),
+                };
+                self.chunkwise(
+                    Op::Binary(BinaryOp::Add),
+                    &[steps, Row { ty: row.ty, shape: Shape::Affine(start.clone()) }],
+                    row.ty,
+                )
             }
             Shape::Indexed(indexed) => {
                 let mut sum = self.vector(&Row { ty: row.ty, shape: Shape::Affine(indexed.start.clone()) });

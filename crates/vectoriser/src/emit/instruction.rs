@@ -7,6 +7,7 @@ use super::Emitter;
 use crate::Slowness;
 use crate::abi::{Field, Request};
 use crate::llvm::Ty;
+use crate::passes::is_merged;
 use crate::simd::{Lanes, Mask, Memory, Row, Transfer, for_each_lane};
 
 impl Emitter<'_> {
@@ -96,7 +97,7 @@ impl Emitter<'_> {
                 rows.push(rows[other].clone());
                 continue;
             }
-            self.check_alignment(transfer);
+            self.check_alignment(Transfer { count: if is_merged(access) { 1 } else { count }, ..transfer });
             if matches!(inst.op, Op::Load(_) | Op::Store(_)) && self.simd.is_scattered(transfer) {
                 self.note(
                     if inst.results.is_empty() { Slowness::Scatter } else { Slowness::Gather },

@@ -17,6 +17,9 @@ use warploom_ir::{Access, Inst, Op, Space, Special, Type, Value, Values};
 use crate::layout::Layout;
 use crate::tree::{AXES, Builder, Copier, Rewrite, Tree, access, contains, has_barrier, rewrite, space};
 
+const LOAD: Op = Op::Load(Access::plain(Space::Local, 0));
+const STORE: Op = Op::Store(Access::plain(Space::Local, 0));
+
 /// Gives the tree, and the bytes of the arena that it uses.
 pub fn run(tree: &Tree, layout: &Layout, frame_size: u32) -> (Tree, u64) {
     // Without barriers a group runs to its end before the next starts, so all can use one place.
@@ -57,14 +60,13 @@ impl LocalMemory {
         sum
     }
 
-    /// Where an element of at most a word lies among the interleaved words.
-    fn place(&self, builder: &mut Builder, address: Value, offset: i32, ty: Type) -> Value {
+    /// Where the word that holds an address lies among the interleaved words, and how many bits
+    /// into that word the address is.
+    fn place(&self, builder: &mut Builder, address: Value, offset: i32) -> (Value, Value) {
         let address = builder.immediate(Add, address, offset as u64);
-        let byte = builder.immediate(And, address, if ty.bytes() < 4 { 3 } else { 0 });
-        let word = builder.immediate(And, address, !3);
+        let (word, byte) = (builder.immediate(And, address, !3), builder.immediate(And, address, 3));
         let (row, column) = (builder.immediate(Mul, word, self.threads().into()), self.thread(builder, 4));
-        let row = builder.binary(Add, row, byte);
-        builder.binary(Add, row, column)
+        (builder.binary(Add, row, column), builder.immediate(Shl, byte, 3))
     }
 
     fn load(&self, builder: &mut Builder, address: Value, offset: i32, ty: Type) -> Value {
@@ -76,8 +78,13 @@ impl LocalMemory {
             let high = builder.immediate(Shl, high, 32);
             return builder.binary(Or, low, high);
         }
-        let place = self.place(builder, address, offset, ty);
-        builder.inst(Op::Load(Access::plain(Space::Local, 0)), &[place], &[ty])[0]
+        let (place, shift) = self.place(builder, address, offset);
+        let word = builder.inst(LOAD, &[place], &[Type::B32])[0];
+        if ty == Type::B32 {
+            return word;
+        }
+        let shifted = builder.binary(UShr, word, shift);
+        builder.convert(Truncate, shifted, ty)
     }
 
     fn store(&self, builder: &mut Builder, address: Value, offset: i32, value: Value) {
@@ -90,8 +97,17 @@ impl LocalMemory {
             }
             return;
         }
-        let place = self.place(builder, address, offset, ty);
-        builder.inst(Op::Store(Access::plain(Space::Local, 0)), &[place, value], &[]);
+        let ((place, shift), mut word) = (self.place(builder, address, offset), value);
+        // The whole word is the thread's own, and only whole words can be stored under a mask.
+        if ty != Type::B32 {
+            let parts =
+                [builder.constant(Type::B32, ty.mask()), builder.convert(ZeroExtend, value, Type::B32)];
+            let [field, new] = parts.map(|part| builder.binary(Shl, part, shift));
+            let (old, rest) = (builder.inst(LOAD, &[place], &[Type::B32])[0], builder.not(field));
+            let kept = builder.binary(And, old, rest);
+            word = builder.binary(Or, kept, new);
+        }
+        builder.inst(STORE, &[place, word], &[]);
     }
 }
 

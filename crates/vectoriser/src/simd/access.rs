@@ -71,7 +71,7 @@ impl Stretch {
             start,
             places,
             owners,
-            piece: width.min(length as u32),
+            piece: width.max(16 / size as u32).min(length as u32),
         })
     }
 
@@ -319,8 +319,22 @@ impl Simd {
         self.scatter(transfer, &scattered, values);
     }
 
+    /// The lanes of all chunks share a few multiples of the distance, which can stay in registers.
+    fn spaced_pointer(&mut self, (first, distance): (Reg, Reg), lane: u32) -> Reg {
+        [lane - lane % 4, lane % 4].into_iter().fold(first, |pointer, lanes| {
+            let bytes = self.f.immediate(BinaryOp::Mul, distance, lanes.into());
+            self.f.index(pointer, bytes, 1)
+        })
+    }
+
     fn gather(&mut self, transfer: Transfer, scattered: &Scattered) -> Vec<Row> {
         let (ty, size) = (Ty::of(transfer.ty), i64::from(transfer.ty.bytes()));
+        if transfer.is_full()
+            && !self.rich_masks
+            && let Some(spacing) = self.evenly_spaced(transfer.memory, scattered)
+        {
+            return self.load_each(transfer, |simd, lane| simd.spaced_pointer(spacing, lane));
+        }
         if transfer.hot && transfer.is_full() && !self.rich_masks && scattered.index.ty == Type::B32 {
             // Without AVX-512 a load for each lane is faster than the gather instruction.
             let indices = self.vector(&scattered.index);

@@ -1,6 +1,6 @@
 //! Turns a row of addresses into one pointer and what each lane adds to it.
 
-use warploom_ir::BinaryOp::{Add, And, Mul, Sub, Xor};
+use warploom_ir::BinaryOp::{Add, And, Mul, Sub};
 use warploom_ir::{Comparison, Conversion, Op, Type};
 
 use super::algebra::as_indexed;
@@ -106,7 +106,7 @@ impl Simd {
             let pointer = self.f.offset(pointer, (term.scale << 31) as i64);
             return Scattered {
                 pointer,
-                index: self.immediate(Xor, &term.index, 1 << 31),
+                index: self.immediate(Add, &term.index, 1 << 31),
                 scale: term.scale,
             };
         }
@@ -120,10 +120,26 @@ impl Simd {
         Scattered { pointer: memory.origin, index: address.clone(), scale: 1 }
     }
 
+    /// The first lane's pointer and the bytes from each lane to the next, if the index is stepped.
+    /// All lanes must be on, for the reason given at [`Simd::regular`].
+    pub(super) fn evenly_spaced(&mut self, memory: Memory, scattered: &Scattered) -> Option<(Reg, Reg)> {
+        let Scattered { pointer, index, scale } = scattered;
+        let Shape::Stepped(start, step) = &index.shape else { return None };
+        let exact = index.ty == Type::B64 || memory.private || !memory.huge && *scale > 1;
+        (exact && start.is_uniform()).then(|| {
+            let first = self.first(index);
+            let [first, step] = [first, *step].map(|scalar| self.f.resize(scalar, 64, true));
+            (self.f.index(*pointer, first, *scale), self.f.immediate(Mul, step, *scale))
+        })
+    }
+
     /// A run-time test that lanes of `bytes` each lie side by side, and where they then do.
     pub(super) fn try_contiguous(&mut self, scattered: &Scattered, bytes: u32) -> Option<(Reg, Regular)> {
         let Scattered { pointer, index, scale } = scattered;
-        if index.ty != Type::B32 || index.constants().is_some() || u64::from(bytes) % scale != 0 {
+        if index.ty != Type::B32
+            || !matches!(index.shape, Shape::Vector(_) | Shape::Affine(Affine { base: Some(_), .. }))
+            || u64::from(bytes) % scale != 0
+        {
             return None;
         }
         let (step, first) = (u64::from(bytes) / scale, self.first(index));

@@ -6,6 +6,7 @@ use warploom_ir::BinaryOp::{Add, And, Mul, Or, SShr, Shl, Sub, UShr, Xor};
 use warploom_ir::Conversion::{SignExtend, Truncate, ZeroExtend};
 use warploom_ir::{BinaryOp, Comparison, Op, Type, eval};
 
+use super::address::stride;
 use super::{Affine, Indexed, Recipe, Row, Shape, Simd, Term, Tested};
 use crate::llvm::{Reg, Ty};
 
@@ -46,6 +47,7 @@ impl Simd {
             return self.uniform(to, scalar);
         }
         self.by_parts(op, &args, to)
+            .or_else(|| self.stepped(op, &args, to))
             .or_else(|| self.widen(op, &args, to))
             .or_else(|| self.tested(op, &args))
             .unwrap_or_else(|| {
@@ -192,6 +194,33 @@ impl Simd {
             }
             _ => None,
         }
+    }
+
+    /// An index that is multiplied by a row's length, as where each thread has a row of a matrix.
+    fn stepped(&mut self, op: Op, args: &[Row], ty: Type) -> Option<Row> {
+        let parts = |row: &Row| match &row.shape {
+            Shape::Stepped(start, step) => Some((Row { ty, shape: Shape::Affine(start.clone()) }, *step)),
+            _ => None,
+        };
+        let (start, step) = match (op, args) {
+            _ if ty < Type::B32 => return None,
+            (Op::Binary(Add), [a, b] | [b, a]) if b.affine().is_some() => {
+                let (start, step) = parts(a)?;
+                (self.binary(Add, &start, b), step)
+            }
+            (Op::Binary(op @ (Mul | Shl)), [a, b]) if b.known().is_some() => {
+                let (start, step) = parts(a)?;
+                (self.binary(op, &start, b), self.f.immediate(op, step, b.known()?))
+            }
+            (Op::Binary(Mul), [a, b] | [b, a]) if b.is_uniform() => {
+                let stride = stride(&a.affine()?.distances(ty))?;
+                let (first, factor) = (self.first(a), self.first(b));
+                let start = self.f.binary(Mul, first, factor);
+                (self.uniform(ty, start), self.f.immediate(Mul, factor, stride as u64))
+            }
+            _ => return None,
+        };
+        Some(Row { ty, shape: Shape::Stepped(start.affine()?.clone(), step) })
     }
 
     fn widen(&mut self, op: Op, args: &[Row], to: Type) -> Option<Row> {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use warploom_ir::{BinaryOp, Type};
 
-use super::{Lanes, Row, Shape, Simd};
+use super::{Affine, Lanes, Row, Shape, Simd};
 use crate::llvm::{Label, Reg, Ty};
 
 /// More known zeros than this help no rule.
@@ -91,7 +91,13 @@ impl Simd {
                 Shape::Vector(chunks) => {
                     (Kind::Vector, chunks.iter().map(|&chunk| self.f.zeros(chunk)).fold(64, u32::min))
                 }
-                Shape::Indexed(indexed) => (Kind::Vector, self.indexed_zeros(indexed)),
+                Shape::Stepped(start, step) => {
+                    (Kind::Vector, self.affine_zeros(start).min(self.f.zeros(*step)))
+                }
+                Shape::Indexed(indexed) => {
+                    let scales = indexed.terms.iter().map(|term| term.scale.trailing_zeros());
+                    (Kind::Vector, scales.fold(self.affine_zeros(&indexed.start), u32::min))
+                }
             };
             let like = lanes[..index]
                 .iter()
@@ -107,10 +113,9 @@ impl Simd {
         self.form(&vec![row.clone()]).rows[0].lane_zeros()
     }
 
-    fn indexed_zeros(&self, indexed: &super::Indexed) -> u32 {
-        let offsets = indexed.start.offsets.iter().map(|offset| offset.trailing_zeros());
-        let terms = indexed.terms.iter().map(|term| term.scale.trailing_zeros());
-        offsets.chain(terms).chain(indexed.start.base.map(|base| self.f.zeros(base))).fold(64, u32::min)
+    fn affine_zeros(&self, affine: &Affine) -> u32 {
+        let offsets = affine.offsets.iter().map(|offset| offset.trailing_zeros());
+        offsets.chain(affine.base.map(|base| self.f.zeros(base))).fold(64, u32::min)
     }
 
     /// The types of the registers that [`Simd::flatten`] gives.
