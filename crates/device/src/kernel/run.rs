@@ -180,6 +180,7 @@ impl Run {
             observer.finish();
         }
         let leavings = self.setting.leavings.lock().take();
-        leavings.map_or_else(Vec::new, |leavings| leavings.hand_over(self.setting.launch.function().context()))
+        leavings
+            .map_or_else(Vec::new, |leavings| leavings.hand_over(self.setting.launch.function().context()))
     }
 }

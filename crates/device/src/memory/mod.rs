@@ -206,7 +206,9 @@ impl Memory {
             heap: Heap::new(space),
             allocations,
             reservations,
-            freed, quarantine: VecDeque::new(), quarantined_bytes: 0,
+            freed,
+            quarantine: VecDeque::new(),
+            quarantined_bytes: 0,
             used: vec![0; devices],
             last_id: 0,
         };
