@@ -54,7 +54,9 @@ impl Context {
             heap_bytes: 8 << 20,
             pending_launches: 2048,
             fetch_granularity: 64,
-            persisting_cache: 0,
+            // An H100 starts with this share set aside.
+            persisting_cache: platform.gpu().map_or(0, |gpu| gpu.model.persisting_cache_bytes() / 10 * 3)
+                as usize,
         };
         Arc::new(Self {
             id: LAST_ID.fetch_add(1, Relaxed) + 1,

@@ -74,7 +74,7 @@ impl Gpu {
 }
 
 /// All models, oldest first.
-pub static GPUS: [Gpu; 9] = [G80, GTX480, K40, P100, V100, T4, A100, RTX4090, H100];
+pub static GPUS: [Gpu; 10] = [G80, GTX480, K40, P100, V100, T4, A100, RTX4090, H100, H200];
 
 const KIB: u32 = 1 << 10;
 const MIB: u64 = 1 << 20;
@@ -376,6 +376,21 @@ const H100: Gpu = Gpu {
     ..A100
 };
 
+const H200: Gpu = Gpu {
+    name: "h200",
+    product: "NVIDIA H200",
+    year: 2024,
+    memory_bytes: 143_771 * MIB,
+    model: Model {
+        memory_clock_khz: 3_201_000,
+        memory_bus_bits: 6016,
+        cache_bytes: 61440 * KIB,
+        ..H100.model
+    },
+    sources: "NVIDIA's H200 data sheet, and what nvidia-smi says of a card",
+    ..H100
+};
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -384,9 +399,9 @@ mod tests {
     #[test]
     fn peak_rates_follow_from_the_rows() {
         let gigabytes = GPUS.map(|gpu| (gpu.model.bandwidth() / 1e9).round() as u32);
-        assert_eq!(gigabytes, [86, 177, 288, 732, 898, 320, 1555, 1008, 3352]);
+        assert_eq!(gigabytes, [86, 177, 288, 732, 898, 320, 1555, 1008, 3352, 4814]);
         let teraflops = GPUS.map(|gpu| (gpu.peak_flops(gpu.rates.single) / 1e11).round() / 10.0);
-        assert_eq!(teraflops, [0.3, 1.3, 4.3, 10.6, 15.7, 8.1, 19.5, 82.6, 66.9]);
+        assert_eq!(teraflops, [0.3, 1.3, 4.3, 10.6, 15.7, 8.1, 19.5, 82.6, 66.9, 66.9]);
     }
 
     #[test]

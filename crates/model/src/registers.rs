@@ -6,25 +6,46 @@ use std::str::FromStr;
 
 use warploom_ir::cfg::Cfg;
 use warploom_ir::{
-    BasicBlock, BasicBlockData, Function, Kernel, Op, SecondaryMap, Space, Special, Type, Value,
+    BasicBlock, BasicBlockData, BinaryOp, Function, Kernel, Op, SecondaryMap, Service, Space, Special, Type,
+    UnaryOp, Value,
 };
 
 use crate::Model;
 
-/// For the stack pointer, temporaries, and loads that are issued early.
-const OVERHEAD: u32 = 8;
+/// For the stack pointer and temporaries, and more where a division or a root needs a subroutine.
+const OVERHEAD: u32 = 6;
+const SUBROUTINE: u32 = 4;
+/// The assembler spends registers on issuing loads early, but only those that cost no occupancy.
+const FREE: u32 = 32;
+/// What a call of `printf`, `assert` or `malloc` takes.
+const SYSTEM_CALL: u32 = 24;
 
 /// Estimates the registers of each thread of `kernel`.
 pub fn estimate_registers(kernel: &Kernel, model: &Model) -> u32 {
-    // The first GPUs have 32-bit addresses, no doubles and no stack.
-    let (wide, overhead) = if model.capability.0 == 1 { (1, 2) } else { (2, OVERHEAD) };
-    let mut callee = 0;
-    let mut entry = 0;
+    // The first GPUs have 32-bit addresses, no doubles, no stack, and no registers to spare.
+    let is_first = model.capability.0 == 1;
+    let (mut entry, mut callee, mut loaded) = (0, 0, 0);
     for (id, function) in &kernel.functions {
-        let most = most_live(function, &words(function, wide));
-        if id == kernel.entry { entry = most } else { callee = callee.max(most) }
+        let words = words(function, if is_first { 1 } else { 2 });
+        let most = most_live(function, &words);
+        if id == kernel.entry {
+            entry = most
+        } else {
+            callee = callee.max(most)
+        }
+        loaded = function.blocks.values().map(|block| words_loaded(block, &words)).fold(loaded, u32::max);
     }
-    (entry + callee + overhead).next_multiple_of(2).min(model.thread_registers)
+    let divides = kernel.uses(|op| matches!(op, Op::Binary(BinaryOp::FDiv) | Op::Unary(UnaryOp::FSqrt)));
+    let calls = kernel
+        .uses(|op| matches!(op, Op::Service(Service::Printf | Service::AssertFailed | Service::Malloc)));
+    let needed = entry + callee + OVERHEAD + SUBROUTINE * u32::from(divides);
+    let taken = needed.max(FREE.min(needed + loaded / 2)).max(SYSTEM_CALL * u32::from(calls));
+    (if is_first { entry + callee + 2 } else { taken.next_multiple_of(2) }).min(model.thread_registers)
+}
+
+fn words_loaded(block: &BasicBlockData, words: &SecondaryMap<Value, u32>) -> u32 {
+    let loads = block.insts.iter().filter(|inst| matches!(inst.op, Op::Load(_) | Op::Service(_)));
+    loads.flat_map(|inst| &inst.results).map(|&result| words[result]).sum()
 }
 
 /// The registers that each value takes. Predicates have their own. Constants and arguments are operands, and so
