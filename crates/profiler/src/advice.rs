@@ -7,7 +7,7 @@ use warploom_model::{Coalescing, Gpu, Limit};
 
 use crate::counters::Counter::*;
 use crate::counters::ratio;
-use crate::estimate::{LAUNCH_SECONDS, atomic_seconds, shared_out};
+use crate::estimate::{LAUNCH_SECONDS, atomic_seconds, cycles_per_sector, shared_out};
 use crate::profile::{AccessKey, Profile, line_of};
 use crate::request::{Action, LINE, Request, SECTOR, WORD};
 use crate::tally::Traffic;
@@ -16,6 +16,8 @@ use crate::units::{bytes, count, figure, percent, several, time};
 
 /// An access is worth a word when at least this share of its cost is waste. Five sectors for four just is.
 const WASTE: f64 = 0.199;
+/// It must also cost at least this much for each instruction of its kernel.
+const NOTICEABLE: f64 = 0.002;
 
 #[derive(Clone, Debug)]
 pub struct Advice {
@@ -34,7 +36,9 @@ pub fn for_kernel(profile: &Profile, gpu: &Gpu) -> Vec<Advice> {
     for (key, traffic) in &profile.accesses {
         // Local memory is slow whichever way it goes. Elsewhere a good access must not dilute a bad neighbour.
         let action = if key.space == Space::Local { Action::Load } else { key.action };
-        if key.space == Space::Local || ratio(traffic.cost.excess(), traffic.cost.units) >= WASTE {
+        let is_wasteful =
+            key.space == Space::Local || ratio(traffic.cost.excess(), traffic.cost.units) >= WASTE;
+        if is_wasteful && ratio(traffic.cost.units, profile.counters[Instructions]) >= NOTICEABLE {
             let key = AccessKey { location: line_of(key.location), action, ..*key };
             by_line.entry(key).and_modify(|sum| sum.add(traffic)).or_insert_with(|| traffic.clone());
         }
@@ -72,7 +76,7 @@ fn access(key: &AccessKey, traffic: &Traffic, gpu: &Gpu) -> Option<Advice> {
             let verb = if key.action == Action::Load { "fetches" } else { "writes" };
             let (used, (cause, cure)) = (figure(ratio(traffic.bytes, cost.units)), scattering(request, gpu));
             let message = format!("{place} uses {used} of every 32 bytes it {verb}: {cause}");
-            ("uncoalesced", message, cure, 1.5 * cost.excess() as f64)
+            ("uncoalesced", message, cure, cycles_per_sector(gpu) * cost.excess() as f64)
         }
         (Space::Shared, Action::Atomic)
             if request.distinct().len() < request.lanes.count_ones() as usize / 2 =>
@@ -111,7 +115,7 @@ fn access(key: &AccessKey, traffic: &Traffic, gpu: &Gpu) -> Option<Advice> {
                 bytes(cost.units * SECTOR)
             ),
             "index small arrays with constants (unroll the loop), or keep them in shared memory",
-            0.5 * cost.units as f64,
+            cycles_per_sector(gpu) / 3.0 * cost.units as f64,
         ),
         _ => return None,
     };

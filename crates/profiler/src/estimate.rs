@@ -2,7 +2,7 @@
 //! nothing else were in its way, and the launch takes about as long as the slowest.
 //!
 //! Caches start empty and are ideal: the first keeps all that one block reads, and the second all that the
-//! launch touches. The constants were fitted to an H100; docs/profiler.md has the error.
+//! launch touches. The constants are round figures for recent GPUs; docs/profiler.md has the error.
 
 use warploom_ir::WARP_SIZE;
 use warploom_model::Gpu;
@@ -98,6 +98,12 @@ impl Reuse {
 /// The seconds of the whole device that these cycles take, if its multiprocessors share them evenly.
 pub fn shared_out(gpu: &Gpu, cycles: f64) -> f64 {
     cycles / f64::from(gpu.model.multiprocessors) / (1e3 * f64::from(gpu.model.clock_khz))
+}
+
+/// The cycles of one multiprocessor that a further sector costs. With no cache it goes all the way to memory.
+pub fn cycles_per_sector(gpu: &Gpu) -> f64 {
+    let to_memory = SECTOR as f64 / gpu.model.bandwidth() / shared_out(gpu, 1.0);
+    if gpu.model.cache_bytes == 0 { to_memory } else { CYCLES_TO_WRITE }
 }
 
 pub fn atomic_seconds(gpu: &Gpu, operations: u64) -> f64 {

@@ -68,7 +68,7 @@ fn join(
     sites: &mut [Site],
 ) {
     let &(action, bytes, ref terms) = key;
-    let zeros = terms.iter().map(|(&value, factor)| addresses.zeros[value] + factor.trailing_zeros());
+    let zeros = terms.iter().map(|(&(value, _), factor)| addresses.zeros[value] + factor.trailing_zeros());
     let alignment = 1 << zeros.fold(WIDEST.ilog2(), u32::min);
     members.sort_unstable();
     for width in [16, 8].into_iter().filter(|&width| (4..width).contains(&bytes) && width <= alignment) {
@@ -90,12 +90,23 @@ fn join(
     }
 }
 
-/// Values, each with its factor.
-type Terms = BTreeMap<Value, u32>;
+/// Values, each with the bits that are flipped in it, and their factors.
+type Terms = BTreeMap<(Value, u32), u32>;
 
 struct Sum {
     terms: Terms,
     constant: u32,
+}
+
+impl Sum {
+    fn add_term(&mut self, value: Value, flipped: u32, factor: u32) {
+        let known = self.terms.entry((value, flipped)).or_default();
+        *known = known.wrapping_add(factor);
+    }
+
+    fn add_constant(&mut self, constant: u32, factor: u32) {
+        self.constant = self.constant.wrapping_add(constant.wrapping_mul(factor));
+    }
 }
 
 /// What can be known of a function's addresses before it runs.
@@ -161,8 +172,7 @@ impl<'a> Addresses<'a> {
     /// Adds `factor` times `value` to a sum, in the plainest terms.
     fn add(&self, sum: &mut Sum, value: Value, factor: u32, depth: u32) {
         if let Some(constant) = self.constant(value) {
-            sum.constant = sum.constant.wrapping_add(constant.wrapping_mul(factor));
-            return;
+            return sum.add_constant(constant, factor);
         }
         let inst = self.definitions.insts[value].filter(|_| depth > 0);
         let last = inst.and_then(|inst| self.constant(*inst.args.last()?));
@@ -176,11 +186,13 @@ impl<'a> Addresses<'a> {
             }
             (Some((Op::Binary(Mul), &[a, _])), Some(by)) => &[(a, by)],
             (Some((Op::Binary(Shl), &[a, _])), Some(by @ ..32)) => &[(a, 1 << by)],
-            _ => {
-                let known = sum.terms.entry(value).or_default();
-                *known = known.wrapping_add(factor);
-                return;
+            // To flip a bit that is always zero is to add it.
+            (Some((Op::Binary(Xor), &[a, _])), Some(bits)) => {
+                let high = bits & u32::MAX.checked_shl(self.zeros[a]).unwrap_or(0);
+                sum.add_constant(bits - high, factor);
+                return sum.add_term(a, high, factor);
             }
+            _ => return sum.add_term(value, 0, factor),
         };
         parts.iter().for_each(|&(part, by)| self.add(sum, part, factor.wrapping_mul(by), depth - 1));
     }

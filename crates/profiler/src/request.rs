@@ -215,6 +215,24 @@ mod tests {
         assert_eq!(wavefronts(load(8, |lane| lane)), [8, 2]);
     }
 
+    /// The expected values are the cycles that each took on an H200, for 8 and for 16 bytes.
+    #[test]
+    fn wide_loads_go_twice_as_fast_when_lanes_agree_in_pairs() {
+        let wide = |action, element: fn(u64) -> u64| {
+            [8, 16].map(|bytes| wavefronts(Request { action, ..load(bytes, element) })[1])
+        };
+        assert_eq!(wide(Action::Load, |_| 0), [1, 2]);
+        assert_eq!(wide(Action::Store, |_| 0), [2, 4]);
+        assert_eq!(wide(Action::Load, |lane| lane / 2), [1, 2]);
+        assert_eq!(wide(Action::Load, |lane| lane % 2 + lane / 4 * 2), [1, 2]);
+        assert_eq!(wide(Action::Load, |lane| lane % 4), [2, 4]);
+        assert_eq!(wide(Action::Load, |lane| lane / 2 * 8), [8, 16]);
+        assert_eq!(
+            wide(Action::Load, |lane| if lane < 16 { lane / 2 } else { lane % 2 + lane / 4 * 2 }),
+            [2, 4]
+        );
+    }
+
     #[test]
     fn local_memory_is_interleaved_by_lane() {
         assert_eq!(load(4, |_| 7).local_sectors().units, 4);

@@ -17,17 +17,17 @@ const MOST_ADVICE: usize = 10;
 const SOURCE_WIDTH: usize = 56;
 
 /// A label, the requests, and what they cost with its unit.
-const TRAFFIC: [(&str, Counter, Counter, &str); 10] = [
-    ("global loads", GlobalLoadRequests, GlobalLoadSectors, "sectors"),
-    ("global stores", GlobalStoreRequests, GlobalStoreSectors, "sectors"),
-    ("global atomics", GlobalAtomicRequests, GlobalAtomicSectors, "sectors"),
-    ("shared loads", SharedLoadRequests, SharedLoadWavefronts, "wavefronts"),
-    ("shared stores", SharedStoreRequests, SharedStoreWavefronts, "wavefronts"),
-    ("shared atomics", SharedAtomicRequests, SharedAtomicWavefronts, "wavefronts"),
-    ("local loads", LocalLoadRequests, LocalLoadSectors, "sectors"),
-    ("local stores", LocalStoreRequests, LocalStoreSectors, "sectors"),
-    ("constant loads", ConstantRequests, ConstantAddresses, "addresses"),
-    ("textures", TextureRequests, TextureFetches, "fetches"),
+const TRAFFIC: [(&str, Counter, Counter, [&str; 2]); 10] = [
+    ("global loads", GlobalLoadRequests, GlobalLoadSectors, ["sector", "sectors"]),
+    ("global stores", GlobalStoreRequests, GlobalStoreSectors, ["sector", "sectors"]),
+    ("global atomics", GlobalAtomicRequests, GlobalAtomicSectors, ["sector", "sectors"]),
+    ("shared loads", SharedLoadRequests, SharedLoadWavefronts, ["wavefront", "wavefronts"]),
+    ("shared stores", SharedStoreRequests, SharedStoreWavefronts, ["wavefront", "wavefronts"]),
+    ("shared atomics", SharedAtomicRequests, SharedAtomicWavefronts, ["wavefront", "wavefronts"]),
+    ("local loads", LocalLoadRequests, LocalLoadSectors, ["sector", "sectors"]),
+    ("local stores", LocalStoreRequests, LocalStoreSectors, ["sector", "sectors"]),
+    ("constant loads", ConstantRequests, ConstantAddresses, ["address", "addresses"]),
+    ("textures", TextureRequests, TextureFetches, ["fetch", "fetches"]),
 ];
 
 impl Report<'_> {
@@ -164,11 +164,11 @@ fn facts(kernel: &Profile, gpu: &Gpu) -> Vec<(&'static str, String)> {
     let waves = if setup.waves(gpu) < 0.01 { "under 0.01".into() } else { figure(setup.waves(gpu)) };
     say("waves", true, format!("{waves}: {blocks} over {places} multiprocessors"));
 
-    for (label, requests, cost, unit) in TRAFFIC {
+    for (label, requests, cost, [unit, units]) in TRAFFIC {
         let mut fact = format!(
-            "{}, {} {unit} ({} each)",
+            "{}, {} ({} each)",
             several(all[requests], "request", "requests"),
-            count(all[cost]),
+            several(all[cost], unit, units),
             figure(ratio(all[cost], all[requests]))
         );
         let used = [(GlobalLoadSectors, GlobalLoadBytes), (GlobalStoreSectors, GlobalStoreBytes)];

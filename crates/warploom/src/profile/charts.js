@@ -10,15 +10,15 @@ function drawBlocks(kernel, model) {
   const columns = places <= 16 ? 8 : Math.ceil(Math.sqrt(places * 3.6));
   const [pitch, rows] = [736 / columns, Math.ceil(places / columns)];
   const tall = Math.min(150, 300 / rows);
-  const blockHeight = (tall - 9) * warpsOf(kernel) / model.warps_per_multiprocessor;
+  const blockHeight = (tall - 14) * warpsOf(kernel) / model.warps_per_multiprocessor;
   const [drawing, caption] = [html("div"), html("span")];
   const multiprocessor = (first, place) => {
     const [x, y] = [place % columns * pitch, Math.floor(place / columns) * tall];
     const held = range(each).map(slot => first + slot * places + place).filter(block => block < blocks);
-    return [box(x, y, pitch - 4, tall - 5, COLOURS.empty, { rx: 3, stroke: COLOURS.grey }, `multiprocessor ${place}`),
+    return [box(x + 1, y + 1, pitch - 7, tall - 8, COLOURS.empty, { rx: 3, stroke: "#17212f" }, `multiprocessor ${place}`),
       held.map((block, slot) => {
-        const top = y + tall - 7 - (slot + 1) * blockHeight;
-        return [box(x + 2, top, pitch - 8, blockHeight * 0.86, COLOURS.blue, { rx: 1 }, `block ${block} on multiprocessor ${place}`),
+        const top = y + tall - 9 - (slot + 1) * blockHeight;
+        return [box(x + 4, top, pitch - 13, blockHeight * 0.86, COLOURS.blue, { rx: 1 }, `block ${block} on multiprocessor ${place}`),
           blockHeight >= 15 && label(x + pitch / 2 - 2, top + blockHeight * 0.43 + 4, String(block), "middle", "inverse small")];
       })];
   };
@@ -71,7 +71,7 @@ function drawRoofline(chosen, kernels, model) {
         isChosen && label(cx + (cx > 560 ? -12 : 12), cy + 16, `~${flops(kernel.estimate.flops_per_second)}`, cx > 560 ? "end" : "start", "strong")];
     };
     return [roof(single, "single", {}, -7), double > 0 && roof(double, "double", { "stroke-dasharray": "3 6" }, 17),
-      label(x(0.1), y(0.1 * bandwidth) - 32, `memory: ${figure(bandwidth / 1e9)} GB/s`),
+      label(x(0.1), y(0.1 * bandwidth) - 44, `memory: ${figure(bandwidth / 1e9)} GB/s`),
       [...kernels.filter(kernel => kernel !== chosen), chosen].filter(kernel => kernel.estimate.flops_per_second > 0).map(point)];
   });
   const { flops_per_second: rate, memory_bytes: moved, seconds } = chosen.estimate;
@@ -88,7 +88,7 @@ function drawTimeline({ timeline, transfers }, choose) {
   if (!bars.length) return show("timeline", note("Nothing was asked of the device."));
   const streams = distinct(bars.map(bar => bar.stream));
   const end = most(bars.map(bar => bar.estimated_start + bar.estimated_seconds));
-  const x = seconds => 110 + 1350 * seconds / end;
+  const x = seconds => 124 + 1336 * seconds / end;
   const bottom = streams.length * 42 + 4;
   const drawBar = bar => {
     const [left, top, [colour, kind]] = [x(bar.estimated_start), 6 + streams.indexOf(bar.stream) * 42, KINDS[bar.kind]];

@@ -17,7 +17,7 @@ const HEATS = {
   "FLOPs": counters => total(counters, "single_flops", "double_flops"),
 };
 // The lines shown around each that ran.
-const CONTEXT = 5;
+const CONTEXT = 3;
 
 function drawFigures({ counters, estimate, occupancy, ...kernel }) {
   const tile = (title, value, detail, isBad) => html("div", {}, title, html("b", { class: isBad ? "bad" : "" }, value), detail);
@@ -27,8 +27,8 @@ function drawFigures({ counters, estimate, occupancy, ...kernel }) {
   const watched = kernel.sampled ? `; sampled from ${count(kernel.watched_blocks)} blocks` : "";
   show("figures",
     tile("time", `~${time(estimate.seconds)}`, `bound by ${estimate.bound_by}`),
-    tile("grid of blocks", `${shape(kernel.grid)} of ${shape(kernel.block)}`,
-      several(kernel.launches, "launch", "launches") + watched + (kernel.failed ? "; a thread faulted" : ""), kernel.failed),
+    tile("grid", shape(kernel.grid),
+      `blocks of ${shape(kernel.block)}; ${several(kernel.launches, "launch", "launches")}` + watched + (kernel.failed ? "; a thread faulted" : ""), kernel.failed),
     tile("global bytes used", requested ? percent(used) : "none", `of ${several(requested, "sector")}`, used < 0.8),
     tile("bank conflicts", count(counters.shared_bank_conflicts), `in ${several(wavefronts(counters), "wavefront")}`,
       counters.shared_bank_conflicts > wavefronts(counters) / 5),

@@ -4,6 +4,7 @@ mod bad_input;
 mod building;
 mod conformance;
 mod libraries;
+mod profiling;
 mod programs;
 mod running;
 

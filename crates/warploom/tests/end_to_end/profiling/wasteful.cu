@@ -1,0 +1,69 @@
+#include <initializer_list>
+
+#define I (blockIdx.x * blockDim.x + threadIdx.x)
+
+constexpr int BLOCKS = 320, THREADS = 256, N = BLOCKS * THREADS;
+__constant__ float weights[8];
+
+__global__ void tidy(float *data) { data[I] = 2.5f * data[I] + 1; }
+
+__global__ void strided(float *data) {
+    data[I] = data[N + 8 * I]; // ADVICE: uncoalesced
+}
+
+__global__ void columns(float *data) {
+    __shared__ float tile[32][32];
+    tile[threadIdx.x / 32][threadIdx.x % 32] = data[I];
+    __syncthreads();
+    data[I] = tile[threadIdx.x % 32][threadIdx.x / 32]; // ADVICE: bank-conflict
+}
+
+__global__ void table(float *data) {
+    data[I] = weights[threadIdx.x % 8]; // ADVICE: constant-divergence
+}
+
+__global__ void one_counter(float *data) {
+    atomicAdd(data, data[1]); // ADVICE: atomic-contention
+}
+
+__global__ void odd_lanes(float *data) {
+    float x = data[I];
+    if (threadIdx.x % 2) { // ADVICE: divergence
+#pragma unroll
+        for (int k = 0; k < 100; ++k) x = x * x + 0.25f;
+    }
+    data[I] = x;
+}
+
+__global__ void doubles(float *data) {
+    double x = data[I];
+    for (int k = 0; k < 20; ++k) x = x * x + 0.1; // ADVICE: double-precision
+    data[I] = x;
+}
+
+__global__ void own_array(float *data, int from, int to) {
+    float own[64];
+    own[to] = data[I]; // ADVICE: local-memory
+    data[I] = own[from]; // ADVICE: local-memory
+}
+
+__global__ void fetches(float *data, cudaTextureObject_t texture) { data[N + I] = tex1Dfetch<float>(texture, I); }
+
+__global__ void tiny_blocks(float *data) { data[I] = 0; }
+
+int main() {
+    float *data, host[8] = {};
+    cudaMalloc(&data, 9 * N * sizeof(float));
+    cudaMemset(data, 0, 9 * N * sizeof(float));
+    cudaMemcpyToSymbol(weights, host, sizeof host);
+    cudaResourceDesc resource = {cudaResourceTypeLinear};
+    resource.res.linear = {data, cudaCreateChannelDesc<float>(), N * sizeof(float)};
+    cudaTextureDesc sampling = {};
+    cudaTextureObject_t texture;
+    cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
+    for (auto kernel : {tidy, tidy, strided, columns, table, one_counter, odd_lanes, doubles}) kernel<<<BLOCKS, THREADS>>>(data);
+    own_array<<<BLOCKS, THREADS>>>(data, 3, 3);
+    fetches<<<BLOCKS, THREADS>>>(data, texture);
+    tiny_blocks<<<N / 32, 32>>>(data);
+    return cudaDeviceSynchronize();
+}
