@@ -6,7 +6,7 @@
 //! device run other blocks.
 
 use warploom_engine::Refusal;
-use warploom_ir::{AtomicOp, Inst, Op, Ordering, SecondaryMap, Service, Space, Type, Value};
+use warploom_ir::{AtomicOp, BinaryOp, Inst, Op, Ordering, SecondaryMap, Service, Space, Type, Value};
 
 use crate::refuse;
 use crate::tree::{
@@ -14,7 +14,9 @@ use crate::tree::{
 };
 
 pub fn run(tree: &Tree, block: [u32; 3]) -> Result<Tree, Refusal> {
-    check(&tree.body, &tree.values, block, true)?;
+    if block != [1; 3] {
+        check(&tree.body, &tree.values, block, true)?;
+    }
     Ok(rewrite(tree, &mut Pause))
 }
 
@@ -52,8 +54,13 @@ fn is_barrier(statement: &Statement) -> bool {
     matches!(statement, Statement::Inst(Inst { op: Op::Barrier(_), .. }))
 }
 
-/// Whether the condition holds in exactly one thread of the block.
+/// Whether the condition holds in at most one thread of the block.
 fn is_leader(condition: Value, values: &ValueTable, block: [u32; 3]) -> bool {
+    if let Some((Op::Binary(BinaryOp::And), parts)) = values.parts(condition)
+        && parts.iter().any(|&part| is_leader(part, values, block))
+    {
+        return true;
+    }
     let threads =
         (0..block.iter().product::<u32>()).map(|index| warploom_engine::unflatten(index.into(), block));
     threads.map(|thread| values.evaluate_in_thread(condition, thread)).sum::<Option<u64>>() == Some(1)
