@@ -9,7 +9,7 @@ use warploom_device::{Observer, observer, set_observer};
 /// Makes a tool that writes its results to the given file.
 type Start = fn(&Path) -> &'static dyn Observer;
 
-const TOOLS: &[(&str, Start)] = &[("profile", warploom_profiler::start)];
+const TOOLS: &[(&str, Start)] = &[("check", warploom_checker::start), ("profile", warploom_profiler::start)];
 
 pub fn attach(name: &str) -> Result<()> {
     let invalid = |why: String| CUDA_ERROR_INVALID_VALUE.because(why);

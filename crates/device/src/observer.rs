@@ -26,6 +26,12 @@ pub trait Observer: Sync {
     /// Memory was freed, unmapped or unregistered.
     fn freed(&self, allocation: &Allocation) {}
 
+    /// The end of a context is about to free memory that the program never did.
+    fn abandoned(&self, allocation: &Allocation) {}
+
+    /// The block at `address` goes back to its pool when a stream reaches `mark`.
+    fn freed_in_stream(&self, address: u64, mark: &Mark) {}
+
     /// A stream was given the operation that it will have done at `position`. The waits that the legacy default
     /// stream implies come here only if they are still needed, which depends on timing. An observer that wants
     /// the same order on every run derives those from [`Stream::is_ordered_with`].
@@ -58,8 +64,11 @@ pub trait Observer: Sync {
     /// A function of the API has failed, on the calling thread. `code` is the name of its result.
     fn call_failed(&self, function: &str, code: &str, error: &Error) {}
 
-    /// Host code has faulted on a device address. This runs in a signal handler.
-    fn host_faulted(&self, address: u64) {}
+    /// Host code has faulted on a device address. This runs in a signal handler. Returns whether the observer
+    /// tells the user.
+    fn host_faulted(&self, address: u64) -> bool {
+        false
+    }
 
     /// The process is exiting.
     fn exit(&self) {}

@@ -98,8 +98,8 @@ pub(crate) fn host_fault(address: usize) {
     let address = address as u64;
     let Some(memory) = Platform::started().map(|platform| &platform.memory) else { return };
     if memory.is_device_address(address) {
-        if let Some(observer) = crate::observer() {
-            observer.host_faulted(address);
+        if crate::observer().is_some_and(|observer| observer.host_faulted(address)) {
+            return;
         }
         let mut text = std::io::Cursor::new([0; 400]);
         _ = writeln!(

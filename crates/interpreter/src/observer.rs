@@ -41,40 +41,54 @@ pub struct Event<'a> {
     pub(crate) source: &'a Source,
     pub(crate) registers: &'a Registers,
     pub(crate) warp: u32,
+    pub(crate) local_bytes_per_thread: usize,
 }
 
 impl<'a> Event<'a> {
     /// The warp's index in its block.
+    #[inline]
     pub fn warp(&self) -> u32 {
         self.warp
     }
 
+    /// How far apart the threads' local memories lie in the arena.
+    #[inline]
+    pub fn local_bytes_per_thread(&self) -> usize {
+        self.local_bytes_per_thread
+    }
+
     /// A bit for each lane that runs.
+    #[inline]
     pub fn lanes(&self) -> u32 {
         self.registers.active()
     }
 
+    #[inline]
     pub fn function(&self) -> FunctionId {
         self.source.site.function
     }
 
+    #[inline]
     pub fn basic_block(&self) -> (BasicBlock, &'a BasicBlockData) {
         let block = self.source.site.block;
         (block, &self.kernel.functions[self.function()].blocks[block])
     }
 
     /// The instruction's place in its basic block, which the terminator's follows.
+    #[inline]
     pub fn index(&self) -> usize {
         self.source.site.index
     }
 
     /// `None` at the basic block's terminator.
+    #[inline]
     pub fn inst(&self) -> Option<&'a Inst> {
         self.basic_block().1.insts.get(self.source.site.index)
     }
 
     /// An argument in every lane; only the running lanes mean anything. A terminator's arguments
     /// are in the order of `Terminator::uses`.
+    #[inline]
     pub fn argument(&self, index: usize) -> [u64; 32] {
         self.registers.save(self.source.args[index])
     }

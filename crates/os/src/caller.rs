@@ -20,19 +20,43 @@ impl fmt::Display for Caller {
 
 /// The innermost return address outside this library. It unwinds the stack, so it is for failures only.
 pub fn caller() -> Option<Caller> {
-    let mut frames = [ptr::null_mut(); 32];
-    // SAFETY: the buffer has the length given.
-    let count = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as i32) };
-    let own = file_at(caller as *const c_void)?.dli_fbase;
-    let frames = frames.iter().take(count as usize).filter_map(|&frame| Some((frame, file_at(frame)?)));
-    let (frame, file) =
-        frames.skip_while(|(_, file)| file.dli_fbase != own).find(|(_, file)| file.dli_fbase != own)?;
-    // SAFETY: the loader keeps the name, a C string, while the file is loaded, as one with a live frame is.
-    let name = unsafe { CStr::from_ptr(file.dli_fname) };
-    Some(Caller {
-        file: name.to_string_lossy().into_owned(),
-        offset: frame as usize - file.dli_fbase as usize,
-    })
+    Stack::capture().callers().into_iter().next()
+}
+
+/// A thread's return addresses, innermost first.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Stack(Vec<usize>);
+
+impl Stack {
+    /// Unwinds the calling thread's stack, through a signal's frame too.
+    pub fn capture() -> Self {
+        let mut frames = [ptr::null_mut(); 48];
+        // SAFETY: the buffer has the length given.
+        let count = unsafe { libc::backtrace(frames.as_mut_ptr(), frames.len() as i32) };
+        Self(frames.iter().take(count as usize).map(|&frame| frame as usize).collect())
+    }
+
+    /// Those that lie outside this library, in files that are still loaded.
+    pub fn callers(&self) -> Vec<Caller> {
+        let base_at = |address| file_at(address).map(|file| file.dli_fbase);
+        // SAFETY: `getauxval` has no preconditions.
+        let program = base_at(unsafe { libc::getauxval(libc::AT_PHDR) } as *const c_void);
+        let own = base_at(caller as *const c_void);
+        let frames = self.0.iter().filter_map(|&frame| Some((frame, file_at(frame as *const c_void)?)));
+        let frames = frames.skip_while(|(_, file)| Some(file.dli_fbase) != own);
+        let describe = |(frame, file): (usize, libc::Dl_info)| {
+            // SAFETY: while a file is loaded the loader keeps its name, a C string, and its header is mapped.
+            let (name, header) =
+                unsafe { (CStr::from_ptr(file.dli_fname), &*file.dli_fbase.cast::<libc::Elf64_Ehdr>()) };
+            // The loader knows the program only by its first argument.
+            let path = std::env::current_exe().ok().filter(|_| Some(file.dli_fbase) == program);
+            Caller {
+                file: path.map_or(name.to_string_lossy().into_owned(), |path| path.display().to_string()),
+                offset: frame - if header.e_type == libc::ET_EXEC { 0 } else { file.dli_fbase as usize },
+            }
+        };
+        frames.filter(|(_, file)| Some(file.dli_fbase) != own).map(describe).collect()
+    }
 }
 
 fn file_at(address: *const c_void) -> Option<libc::Dl_info> {

@@ -13,7 +13,7 @@ mod process;
 mod processor;
 
 pub use arena::GuardedArena;
-pub use caller::{Caller, caller};
+pub use caller::{Caller, Stack, caller};
 pub use fault::{Fault, catch_fault, on_uncaught_fault, without_catching};
 pub use identity::{build_notes, user_id};
 pub use library::Library;

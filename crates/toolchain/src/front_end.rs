@@ -160,7 +160,10 @@ impl Toolchain {
             command.args(["-fgpu-rdc", "-D__CUDACC_RDC__"]);
         }
         match side {
-            Side::Host => command.arg("--cuda-host-only").args(self.host_flags_for_clang()),
+            // binutils 2.40 takes the wrong file from clang's DWARF 5 for a function in a header.
+            Side::Host => command
+                .args(["--cuda-host-only", "-fdebug-default-version=4"])
+                .args(self.host_flags_for_clang()),
             Side::Device => command
                 .args(DEVICE_FLAGS.split(' '))
                 .args(options.floats.flush_to_zero.then_some("-fgpu-flush-denormals-to-zero"))

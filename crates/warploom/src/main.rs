@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod cc;
+mod check;
 mod devices;
 mod profile;
 mod run;
@@ -37,6 +38,12 @@ const SUBCOMMANDS: &[Subcommand] = &[
         arguments: "NVCC-ARGS...",
         summary: "Compile and link, with nvcc's command line",
         run: cc::main,
+    },
+    Subcommand {
+        name: "check",
+        arguments: "[--json FILE] [--sarif FILE] [--suppress FILE] TARGET... [flags] [-- ARGS]",
+        summary: "Run like `run`, and name the program's bugs by line",
+        run: check::main,
     },
     Subcommand {
         name: "profile",

@@ -292,6 +292,7 @@ impl Memory {
         let mut books = self.books.write();
         let held =
             books.allocations.values().filter(|(allocation, _)| allocation.holder.context == Some(context));
+        let held = held.inspect(|(allocation, _)| observe(|observer| observer.abandoned(allocation)));
         let addresses: Vec<u64> = held.map(|(allocation, _)| allocation.address).collect();
         addresses.into_iter().for_each(|address| books.remove(address));
     }

@@ -75,6 +75,9 @@ impl Pool {
     }
 
     fn reuse(&self, size: u64, stream: &Stream) -> Option<u64> {
+        if super::guard_zone(size) > 0 {
+            return None;
+        }
         let freed = &mut self.blocks.lock().freed;
         let usable = |mark: &Mark| mark.stream.id() == stream.id() || mark.is_reached();
         let index = freed.iter().rposition(|block| block.size == size && usable(&block.unused_from))?;
@@ -110,7 +113,9 @@ impl Pool {
         let mut blocks = self.blocks.lock();
         let Some(size) = blocks.live.remove(&address) else { return false };
         blocks.usage.used -= size;
-        blocks.freed.push(Freed { address, size, unused_from: stream.mark() });
+        let unused_from = stream.mark();
+        crate::observer::observe(|observer| observer.freed_in_stream(address, &unused_from));
+        blocks.freed.push(Freed { address, size, unused_from });
         true
     }
 

@@ -44,8 +44,9 @@ pub fn select(kernel: &Kernel, op: Op, source: Source, spare: Operand, steps: &m
 /// Shows an instruction to the observer.
 pub fn watch(source: Source) -> Step {
     let run = |machine: &mut Machine, step: &Step| {
-        let Machine { kernel, registers, warp, observer, .. } = machine;
-        let event = Event { kernel, source: &step.source, registers, warp: *warp as u32 };
+        let Machine { warp, local_bytes_per_thread, .. } = *machine;
+        let Machine { kernel, registers, observer, .. } = machine;
+        let event = Event { kernel, source: &step.source, registers, warp: warp as u32, local_bytes_per_thread };
         observer.as_mut().map_or(Ok(()), |observer| observer.step(&event))
     };
     Step::new(Handler::plain(run), source)

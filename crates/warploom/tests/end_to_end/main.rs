@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod building;
+mod checking;
 mod conformance;
 mod libraries;
 mod profiling;
