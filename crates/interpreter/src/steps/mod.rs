@@ -46,7 +46,8 @@ pub fn watch(source: Source) -> Step {
     let run = |machine: &mut Machine, step: &Step| {
         let Machine { warp, local_bytes_per_thread, .. } = *machine;
         let Machine { kernel, registers, observer, .. } = machine;
-        let event = Event { kernel, source: &step.source, registers, warp: warp as u32, local_bytes_per_thread };
+        let event =
+            Event { kernel, source: &step.source, registers, warp: warp as u32, local_bytes_per_thread };
         observer.as_mut().map_or(Ok(()), |observer| observer.step(&event))
     };
     Step::new(Handler::plain(run), source)
