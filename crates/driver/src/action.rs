@@ -7,6 +7,7 @@ use warploom_device::{self as device, Copy, Fill, Launch, Operation, Work, requi
 
 use crate::event::Event;
 use crate::graph::GraphAllocation;
+use crate::memory::fill;
 
 #[derive(Clone)]
 #[allow(clippy::large_enum_variant, reason = "every copy is made into one, and must not allocate")]
@@ -15,7 +16,7 @@ pub enum Action {
     Kernel(Launch, CUfunction),
     /// With the description that it was made from. A copy of nothing has no work.
     Copy(Option<Copy>, CUDA_MEMCPY3D),
-    /// Likewise.
+    /// Likewise. Nor has a memset of null, which a capture accepts and the graph's launch refuses.
     Fill(Option<Fill>, CUDA_MEMSET_NODE_PARAMS),
     Host(CUDA_HOST_NODE_PARAMS),
     /// A graph that the node owns. Instantiation expands it.
@@ -68,7 +69,8 @@ impl Action {
             Self::RecordEvent(event) => event.record_in(stream),
             Self::Allocate(allocation) => allocation.begin_life(),
             Self::Free(allocation) => allocation.end_life(stream)?,
-            Self::Copy(None, _) | Self::Fill(None, _) | Self::Child(_) | Self::Empty => {}
+            Self::Fill(None, memset) => _ = fill::action(memset)?,
+            Self::Copy(None, _) | Self::Child(_) | Self::Empty => {}
         }
         Ok(())
     }

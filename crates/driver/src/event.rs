@@ -72,11 +72,11 @@ impl Event {
     }
 
     /// The latest record, for the host to look at.
-    fn recorded(&self) -> Result<Option<(Mark, Option<Timestamp>)>> {
+    fn recorded(&self, invalidates_capture: bool) -> Result<Option<(Mark, Option<Timestamp>)>> {
         match self.state() {
             State::NeverRecorded => Ok(None),
             State::Recorded(mark, stamp) => Ok(Some((mark, stamp))),
-            State::Captured(point) => Err(point.refuse_to_host()),
+            State::Captured(point) => Err(point.refuse_to_host(invalidates_capture)),
         }
     }
 }
@@ -123,7 +123,7 @@ fn wait(stream: CUstream, event: CUevent, flags: u32) -> Result<()> {
 }
 
 fn query(event: CUevent) -> Result<()> {
-    let recorded = get(event)?.recorded()?;
+    let recorded = get(event)?.recorded(true)?;
     capture::forbid_unless_relaxed()?;
     if recorded.map_or(Ok(true), |(mark, _)| mark.query())? {
         Ok(())
@@ -133,7 +133,7 @@ fn query(event: CUevent) -> Result<()> {
 }
 
 fn synchronise(event: CUevent) -> Result<()> {
-    let recorded = get(event)?.recorded()?;
+    let recorded = get(event)?.recorded(true)?;
     capture::forbid_unless_relaxed()?;
     let result = recorded.map_or(Ok(()), |(mark, _)| mark.synchronise());
     crate::memory::pool::trim_after_wait();
@@ -142,7 +142,7 @@ fn synchronise(event: CUevent) -> Result<()> {
 
 fn elapsed(milliseconds: Out<f32>, start: CUevent, end: CUevent) -> Result<()> {
     let (start, end, milliseconds) = (get(start)?, get(end)?, milliseconds.required()?);
-    let (Some((_, Some(from))), Some((_, Some(to)))) = (start.recorded()?, end.recorded()?) else {
+    let (Some((_, Some(from))), Some((_, Some(to)))) = (start.recorded(false)?, end.recorded(false)?) else {
         return Err(
             CUDA_ERROR_INVALID_HANDLE.because("an event was never recorded, or was created without timing")
         );

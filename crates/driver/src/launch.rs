@@ -4,6 +4,7 @@ use warploom_api::*;
 use warploom_device::{Arguments, Function, Launch, Shape, invalid, require};
 
 use crate::action::Action;
+use crate::graph::capture;
 use crate::{code, event, stream};
 
 pub const fn entries(rest: DriverTable) -> DriverTable {
@@ -39,7 +40,8 @@ fn launch(
         );
     }
     let arguments = gather(&function, arguments, extra)?;
-    stream.enqueue(Action::Kernel(Launch::new(function, shape, arguments)?, handle))
+    let launch = Launch::new(function, shape, arguments).inspect_err(|_| capture::invalidate(&stream))?;
+    stream.enqueue(Action::Kernel(launch, handle))
 }
 
 fn launch_extended(

@@ -236,20 +236,28 @@ impl CapturePoint {
     }
 
     /// The error for a host that asks about the event.
-    pub fn refuse_to_host(&self) -> Error {
-        let captured =
-            || CUDA_ERROR_CAPTURED_EVENT.because("the event was last recorded in a capturing stream");
-        let refusal = STORE.lock().forbid(|capture| capture.id == self.capture, captured).err();
-        refusal.unwrap_or_else(|| invalid("the event was last recorded in a capture that has ended"))
+    pub fn refuse_to_host(&self, invalidates: bool) -> Error {
+        let mut store = STORE.lock();
+        let Some(capture) = store.captures.iter_mut().find(|capture| capture.id == self.capture) else {
+            return invalid("the event was last recorded in a capture that has ended");
+        };
+        capture.invalidated |= invalidates;
+        CUDA_ERROR_CAPTURED_EVENT.because("the event was last recorded in a capturing stream")
+    }
+}
+
+/// Invalidates the stream's capture, if it is capturing.
+pub fn invalidate(stream: &Stream) {
+    let mut store = STORE.lock();
+    if let Some((capture, _)) = store.membership(stream) {
+        store.captures[capture].invalidated = true;
     }
 }
 
 /// The error for a capturing stream that waits for work outside its capture.
 pub fn refuse_outside_event(stream: &Stream) -> Error {
-    let isolation =
-        || CUDA_ERROR_STREAM_CAPTURE_ISOLATION.because("the event was recorded outside the capture");
-    _ = STORE.lock().forbid(|capture| capture.has(|member| member.id() == stream.inner.id()), isolation);
-    isolation()
+    invalidate(stream);
+    CUDA_ERROR_STREAM_CAPTURE_ISOLATION.because("the event was recorded outside the capture")
 }
 
 /// For calls that need the stream really to run.

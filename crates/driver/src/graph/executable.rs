@@ -186,13 +186,16 @@ fn instantiate(handle: Out<CUgraphExec>, graph: CUgraph, flags: u64) -> Result<(
         return Err(Error::unsupported("a graph that kernels launch"));
     }
     let (handle, mut objects) = (handle.required()?, References::default());
-    let plan = Plan::new(&*store()?, graph, &mut objects)?;
-    handle.write(CUgraphExec(EXECUTABLES.add(Mutex::new(Executable {
-        plan,
-        flags,
-        objects,
-        last_launch: None,
-    }))))
+    let mut store = store()?;
+    // Two executable graphs would share the graph's allocations.
+    if EXECUTABLES.get(store.graph(graph)?.instance.0).is_ok() {
+        store.require_no_memory_nodes(graph)?;
+    }
+    let plan = Plan::new(&store, graph, &mut objects)?;
+    let instance =
+        CUgraphExec(EXECUTABLES.add(Mutex::new(Executable { plan, flags, objects, last_launch: None })));
+    store.graph_mut(graph)?.instance = instance;
+    handle.write(instance)
 }
 
 fn launch(executable: CUgraphExec, stream: CUstream) -> Result<()> {

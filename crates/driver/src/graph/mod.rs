@@ -90,6 +90,8 @@ struct Graph {
     nodes: Vec<CUgraphNode>,
     is_child: bool,
     objects: References,
+    /// The executable graph that was last made from it, which may have been destroyed since.
+    instance: CUgraphExec,
 }
 
 struct Node {
@@ -319,11 +321,13 @@ fn set_edges(
     let mut changed = HashMap::new();
     for (&from, &to) in from.iter().zip(to) {
         let dependencies = changed.entry(to).or_insert_with(|| store.nodes[&to.0].dependencies.clone());
-        require(
-            from != to && dependencies.contains(&from) != present,
-            "an edge is a loop, exists already, or does not exist",
-        )?;
-        if present { dependencies.push(from) } else { dependencies.retain(|&node| node != from) }
+        require(from != to, "an edge is a loop")?;
+        match (present, dependencies.contains(&from)) {
+            (true, false) => dependencies.push(from),
+            (true, true) => return Err(invalid("an edge exists already")),
+            (false, true) => dependencies.retain(|&node| node != from),
+            (false, false) => return Err(CUDA_ERROR_NOT_SUPPORTED.because("an edge does not exist")),
+        }
     }
     changed.into_iter().try_for_each(|(node, dependencies)| {
         store.node_mut(node).map(|node| node.dependencies = dependencies)

@@ -13,7 +13,7 @@ use crate::{code, context, event, launch};
 pub const fn entries(rest: DriverTable) -> DriverTable {
     driver_table! {
         cuGraphAddKernelNode_v2 => |node, graph, after, count, what| add(node, graph, after, count, kernel(what.read()?)?),
-        cuGraphAddMemcpyNode => |node, graph, after, count, what, _| add(node, graph, after, count, copy::action(what.read()?)?),
+        cuGraphAddMemcpyNode => |node, graph, after, count, what, _| add(node, graph, after, count, memcpy(what.read()?)?),
         cuGraphAddMemsetNode => |node, graph, after, count, what, _| add(node, graph, after, count, fill::action(what.read()?)?),
         cuGraphAddHostNode => |node, graph, after, count, what| add(node, graph, after, count, Action::host(what.read()?)?),
         cuGraphAddChildGraphNode => |node, graph, after, count, child| add(node, graph, after, count, Action::Child(child)),
@@ -30,7 +30,7 @@ pub const fn entries(rest: DriverTable) -> DriverTable {
         cuGraphAddNode_v2 => add_any,
 
         cuGraphKernelNodeSetParams_v2 => |node, what| replace(node, kernel(what.read()?)?),
-        cuGraphMemcpyNodeSetParams => |node, what| replace(node, copy::action(what.read()?)?),
+        cuGraphMemcpyNodeSetParams => |node, what| replace(node, memcpy(what.read()?)?),
         cuGraphMemsetNodeSetParams => |node, what| replace(node, fill::action(what.read()?)?),
         cuGraphHostNodeSetParams => |node, what| replace(node, Action::host(what.read()?)?),
         cuGraphEventRecordNodeSetEvent => |node, event| replace(node, record(event)?),
@@ -38,7 +38,7 @@ pub const fn entries(rest: DriverTable) -> DriverTable {
         cuGraphNodeSetParams => |node, what| replace(node, any(&mut what.read()?)?),
 
         cuGraphExecKernelNodeSetParams_v2 => |graph, node, what| replace_instantiated(graph, node, kernel(what.read()?)?),
-        cuGraphExecMemcpyNodeSetParams => |graph, node, what, _| replace_instantiated(graph, node, copy::action(what.read()?)?),
+        cuGraphExecMemcpyNodeSetParams => |graph, node, what, _| replace_instantiated(graph, node, memcpy(what.read()?)?),
         cuGraphExecMemsetNodeSetParams => |graph, node, what, _| replace_instantiated(graph, node, fill::action(what.read()?)?),
         cuGraphExecHostNodeSetParams => |graph, node, what| replace_instantiated(graph, node, Action::host(what.read()?)?),
         cuGraphExecChildGraphNodeSetParams => |graph, node, child| replace_instantiated(graph, node, Action::Child(child)),
@@ -178,6 +178,11 @@ fn set_attribute(node: &mut Node, which: CUkernelNodeAttrID, value: CUkernelNode
     }
 }
 
+fn memcpy(description: CUDA_MEMCPY3D) -> Result<Action> {
+    let action = copy::action(description)?;
+    require(!matches!(action, Action::Copy(None, _)), "a memcpy node must copy something").map(|()| action)
+}
+
 fn record(event: CUevent) -> Result<Action> {
     event::get(event).map(Action::RecordEvent)
 }
@@ -204,7 +209,7 @@ fn any(parameters: &mut CUgraphNodeParams) -> Result<Action> {
     let variant = &mut parameters.variant;
     match parameters.type_ {
         CU_GRAPH_NODE_TYPE_KERNEL => kernel(Out::from(variant).cast().read()?),
-        CU_GRAPH_NODE_TYPE_MEMCPY => copy::action(variant.memcpy().copyParams),
+        CU_GRAPH_NODE_TYPE_MEMCPY => memcpy(variant.memcpy().copyParams),
         // The later versions of these structs begin as the earlier ones do.
         CU_GRAPH_NODE_TYPE_MEMSET => fill::action(Out::from(variant).cast().read()?),
         CU_GRAPH_NODE_TYPE_HOST => Action::host(Out::from(variant).cast().read()?),

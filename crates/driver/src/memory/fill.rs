@@ -57,7 +57,13 @@ fn set<T: Into<u32>>(
         width,
         height,
     };
-    match action(memset)? {
+    let action = match action(memset) {
+        Err(_) if dst == 0 && !synchronous && capture::point_of(&stream)?.is_some() => {
+            return stream.enqueue(Action::Fill(None, memset));
+        }
+        checked => checked?,
+    };
+    match action {
         Action::Fill(None, _) => Ok(()),
         Action::Fill(Some(fill), _)
             if synchronous

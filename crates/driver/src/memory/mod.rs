@@ -102,7 +102,7 @@ fn wait_before_freeing(shared: bool) -> Result<()> {
 fn free(address: CUdeviceptr) -> Result<()> {
     let (context, memory) = (context::current()?, &platform()?.memory);
     if address == 0 {
-        return Ok(());
+        return capture::forbid_unless_relaxed();
     }
     let allocation = memory.find(address).filter(|allocation| allocation.address == address);
     let allocation =
