@@ -30,10 +30,12 @@
 #include "../math/library.h"
 
 // The headers that nvcc includes for every program, and that programs therefore forget.
+#include <assert.h>
 #include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <new>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
