@@ -31,8 +31,9 @@ pub(crate) fn kernel_fault(function: &Function, fault: &Fault, arena: &Arena) ->
         FaultKind::IllegalAddress(Some(address)) => {
             (CUDA_ERROR_ILLEGAL_ADDRESS, illegal_access(memory, device, arena, address))
         }
+        // In compiled code a host pointer can lead outside the address space, where the processor names no address.
         FaultKind::IllegalAddress(None) => {
-            (CUDA_ERROR_ILLEGAL_ADDRESS, "used a wild pointer or a dead object".to_owned())
+            (CUDA_ERROR_ILLEGAL_ADDRESS, "used a host pointer, a wild one or a dead object".to_owned())
         }
         FaultKind::Misaligned => (CUDA_ERROR_MISALIGNED_ADDRESS, "made a misaligned access".to_owned()),
         FaultKind::StackOverflow => {
