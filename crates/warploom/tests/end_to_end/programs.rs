@@ -33,3 +33,9 @@ fn the_device_language_has_its_meaning() {
         }
     }
 }
+
+#[test]
+fn an_argument_is_destroyed_once_in_relocatable_code() {
+    let program = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/end_to_end/device_language/class_arguments.cu");
+    Project::new(&[]).warploom("run -rdc=true").arg(program).succeeds();
+}

@@ -12,10 +12,27 @@ struct Owner {
 
 __device__ __noinline__ void consume(Owner owner) { Owner last(static_cast<Owner &&>(owner)); }
 
+struct Keeper {
+    Owner kept;
+    __device__ explicit Keeper(Owner owner) : kept(static_cast<Owner &&>(owner)) {}
+};
+
+// It has Owner's layout and no destructor, so a callee changes only its own copy.
+struct Plain {
+    int *pointer;
+};
+
+__device__ __noinline__ void clear(Plain plain) { plain.pointer = nullptr; }
+
 __global__ void check() {
     int releases = 0;
     consume(Owner(&releases));
     assert(releases == 1);
+    { Keeper keeper{Owner(&releases)}; }
+    assert(releases == 2);
+    Plain plain = {&releases};
+    clear(plain);
+    assert(plain.pointer);
 }
 
 int main() {
