@@ -16,6 +16,10 @@ not supported returns \"not supported\" (801) and prints its name on standard er
 is NVIDIA's own.
 ";
 
+/// Runtime functions that adapt their arguments, and then need the driver function of the same name.
+const ADAPTERS: [&str; 3] =
+    ["GraphConditionalHandleCreate", "OccupancyMaxActiveClusters", "OccupancyMaxPotentialClusterSize"];
+
 fn section(title: &str, symbols: &[Symbol], answer: impl Fn(&Symbol) -> &'static str) -> String {
     let mut newest_first: Vec<&Symbol> =
         symbols.iter().filter(|symbol| !symbol.name.starts_with("__")).collect();
@@ -43,12 +47,15 @@ fn section(title: &str, symbols: &[Symbol], answer: impl Fn(&Symbol) -> &'static
 #[test]
 fn the_page_is_current() {
     let runtime = warploom_runtime::over(choice::for_runtime);
-    let on_cpu = |function| if choice::CPU.supports(function) { "yes" } else { "GPU only" };
+    let on_cpu = |function: &str| if choice::CPU.supports(function) { "yes" } else { "GPU only" };
     let page = [
         INTRODUCTION.to_owned(),
         section("Runtime API", RUNTIME_SYMBOLS, |symbol| match symbol.forwards_to {
             Some(target) => on_cpu(target),
-            None if runtime.supports(symbol.function) => "yes",
+            None if runtime.supports(symbol.function) => {
+                let adapter = ADAPTERS.iter().find(|name| symbol.plain.strip_prefix("cuda") == Some(name));
+                adapter.map_or("yes", |name| on_cpu(&format!("cu{name}")))
+            }
             None => "no",
         }),
         section("Driver API", DRIVER_SYMBOLS, |symbol| match symbol.function {
