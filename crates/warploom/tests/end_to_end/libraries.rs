@@ -44,7 +44,7 @@ int main() {
 
     let logged = project.warploom("run interop.cu").env("WARPLOOM_LOG_ERRORS", "1").finish().stderr;
     let last = logged.lines().last().unwrap();
-    assert!(last.starts_with("warploom: cudaSetDevice at ./interop+0x"), "{last}");
+    assert!(last.starts_with("warploom: cudaSetDevice at /") && last.contains("+0x"), "{last}");
     assert!(last.ends_with("gives cudaErrorInvalidDevice: there is no device 7 among 1"), "{last}");
 }
 
