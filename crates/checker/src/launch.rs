@@ -27,8 +27,24 @@ const RESIDENT_THREADS: u64 = 132 * 2048;
 const WAITING_BLOCKS: u64 = 132;
 const SHARDS: usize = 64;
 
-/// Pages by their region's id and their number in it.
-pub type Shard = FxHashMap<(u64, u64), (Arc<Region>, Page)>;
+/// Some of the shadow's pages, by their region's id and their number in it.
+#[derive(Default)]
+pub struct Shard {
+    pages: FxHashMap<(u64, u64), Box<Page>>,
+    regions: FxHashMap<u64, Arc<Region>>,
+}
+
+impl Shard {
+    #[inline(always)]
+    pub fn page(&mut self, region: &Arc<Region>, number: u64) -> &mut Page {
+        self.pages.entry((region.id, number)).or_insert_with(|| {
+            self.regions.entry(region.id).or_insert_with(|| region.clone());
+            let mut page = Box::<Page>::default();
+            page.reset(region.size() - number * PAGE);
+            page
+        })
+    }
+}
 
 /// Makes a finding one of a kind: the sites that it is about.
 pub type Topic = (Kind, Severity, [SiteId; 2]);
@@ -80,16 +96,20 @@ impl Watch {
 
     #[inline(always)]
     pub fn shard(&self, region: &Region, page: u64) -> &Mutex<Shard> {
-        &self.shadow[(page ^ page >> 6).wrapping_add(region.id * 7) as usize % SHARDS]
+        // A worker stays with one shard for a while, which keeps its lock in that core's cache.
+        &self.shadow[(page >> 6 ^ page >> 12).wrapping_add(region.id * 7) as usize % SHARDS]
     }
 
     fn footprint(&mut self) -> Footprint {
-        let mut pages: Vec<_> =
-            self.shadow.iter().flat_map(|shard| std::mem::take(&mut *shard.lock())).collect();
+        let (mut pages, mut regions) = (Vec::new(), FxHashMap::default());
+        for shard in self.shadow.iter().map(|shard| std::mem::take(&mut *shard.lock())) {
+            pages.extend(shard.pages);
+            regions.extend(shard.regions);
+        }
         pages.sort_unstable_by_key(|(key, _)| *key);
         let mut footprint = Footprint::of_kernel(&self.plan);
-        for ((_, number), (region, page)) in pages {
-            page.trace(&region, number * PAGE, &self.plan, &mut footprint);
+        for ((id, number), page) in pages {
+            page.trace(&regions[&id], number * PAGE, &self.plan, &mut footprint);
         }
         footprint
     }

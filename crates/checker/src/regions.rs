@@ -34,6 +34,20 @@ impl Defined {
         !self.0[(offset / 64) as usize].load(Relaxed) >> (offset % 64) & ones(size)
     }
 
+    /// Whether all of `len` bytes are defined.
+    #[inline(always)]
+    pub fn covers(&self, mut offset: u64, len: u64) -> bool {
+        let end = offset + len;
+        while offset < end {
+            let size = (64 - offset % 64).min(end - offset);
+            if self.missing(offset, size) != 0 {
+                return false;
+            }
+            offset += size;
+        }
+        true
+    }
+
     /// Defines such bytes, but for those in `missing`.
     #[inline(always)]
     pub fn set(&self, offset: u64, size: u64, missing: u64) {

@@ -55,7 +55,10 @@ impl Footprint {
     pub fn add(&mut self, manner: Manner, region: &Arc<Region>, bytes: Range<u64>, site: SiteId) {
         let (_, runs) = self.regions.entry(region.id).or_insert_with(|| (region.clone(), Default::default()));
         match runs[manner as usize].last_mut() {
-            Some(last) if last.site == site && last.bytes.end == bytes.start => last.bytes.end = bytes.end,
+            Some(last) if last.bytes.start <= bytes.start && bytes.end <= last.bytes.end => {}
+            Some(last) if last.site == site && (last.bytes.start..=last.bytes.end).contains(&bytes.start) => {
+                last.bytes.end = bytes.end
+            }
             _ => runs[manner as usize].push(Run { bytes, site }),
         }
     }

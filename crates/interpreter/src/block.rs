@@ -53,6 +53,7 @@ pub fn run(
         kernel,
         program,
         observer: observer.map(|observer| observer as _),
+        skips_routine: false,
         threads: &storage.threads,
         block: [0; 3],
         warp: 0,
@@ -77,9 +78,8 @@ pub fn run(
 }
 
 fn run_block(machine: &mut Machine, warps: &mut [Warp]) -> Result<(), Fault> {
-    if let Some(observer) = &mut machine.observer {
-        observer.block(machine.block);
-    }
+    let block = machine.block;
+    machine.tell(|observer| observer.block(block));
     let launch = machine.windows.launch();
     for (index, warp) in warps.iter_mut().enumerate() {
         let threads = (launch.threads_per_block() as usize - index * LANES).min(LANES);
@@ -110,7 +110,7 @@ fn run_block(machine: &mut Machine, warps: &mut [Warp]) -> Result<(), Fault> {
             busy_rounds = 0;
             machine.observer.as_mut().map_or(Ok(()), |observer| observer.pausing())?;
             let paused = launch.host.pause();
-            machine.observer.iter_mut().for_each(|observer| observer.resumed());
+            machine.tell(|observer| observer.resumed());
             paused?;
         }
     }

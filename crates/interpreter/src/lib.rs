@@ -29,6 +29,7 @@ use warploom_engine::{Arena, Engine, Fault, Launch};
 use warploom_ir::Kernel;
 
 pub use observer::{Event, Observer};
+pub use registers::Progression;
 
 use crate::boundary::Windows;
 use crate::program::Program;

@@ -16,6 +16,8 @@ pub struct Machine<'a> {
     pub kernel: &'a Kernel,
     pub program: &'a Program,
     pub observer: Option<&'a mut dyn Observer>,
+    /// The observer has said that it wants no routine steps for now.
+    pub skips_routine: bool,
     pub threads: &'a ThreadIndices,
     pub block: Dim3,
     pub warp: usize,
@@ -35,10 +37,25 @@ pub struct Machine<'a> {
 impl Machine<'_> {
     #[inline(always)]
     pub fn run(&mut self, steps: &[Step]) -> Result<(), Fault> {
-        for step in steps {
-            step.handler.call(self, step).map_err(|kind| Fault { kind, location: step.source.location })?;
+        let run = |machine: &mut Self, step: &Step| {
+            step.handler.call(machine, step).map_err(|kind| Fault { kind, location: step.source.location })
+        };
+        if self.observer.is_none() {
+            return steps.iter().try_for_each(|step| run(self, step));
         }
-        Ok(())
+        steps.iter().try_for_each(|step| match step.is_optional & self.skips_routine {
+            true => Ok(()),
+            false => run(self, step),
+        })
+    }
+
+    /// Tells the observer something that may change what it wants to see.
+    #[inline(always)]
+    pub fn tell(&mut self, news: impl FnOnce(&mut dyn Observer)) {
+        if let Some(observer) = &mut self.observer {
+            news(*observer);
+            self.skips_routine = !observer.wants_routine();
+        }
     }
 
     pub fn turn_to(&mut self, warp: usize) {

@@ -83,7 +83,6 @@ fn deliver(machine: &mut Machine, source: &Source, present: Mask, offered: &[u32
 }
 
 fn tell_observer(machine: &mut Machine, lanes: Mask) {
-    if let Some(observer) = &mut machine.observer {
-        observer.meeting(machine.warp as u32, lanes);
-    }
+    let warp = machine.warp as u32;
+    machine.tell(|observer| observer.meeting(warp, lanes));
 }

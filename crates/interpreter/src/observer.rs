@@ -4,7 +4,7 @@ use warploom_engine::{Dim3, FaultKind};
 use warploom_ir::{BasicBlock, BasicBlockData, FunctionId, Inst, Kernel, Service};
 
 use crate::program::Source;
-use crate::registers::Registers;
+use crate::registers::{Progression, Registers};
 
 /// Hears of all that a block does, in the order in which it happens.
 ///
@@ -16,6 +16,12 @@ pub trait Observer {
 
     /// Lanes are about to run an instruction or a terminator. An error fails the launch there.
     fn step(&mut self, event: &Event) -> Result<(), FaultKind>;
+
+    /// While this is false, routine steps are not shown: arithmetic, reads of the launch's parameters, and jumps
+    /// forwards. It is asked again after each block's start, step, meeting and pause.
+    fn wants_routine(&self) -> bool {
+        true
+    }
 
     /// A barrier opens. `warps` has a bit for each warp that came to it.
     fn barrier(&mut self, _number: u32, _warps: u32) {}
@@ -91,5 +97,11 @@ impl<'a> Event<'a> {
     #[inline]
     pub fn argument(&self, index: usize) -> [u64; 32] {
         self.registers.save(self.source.args[index])
+    }
+
+    /// An argument in short, if all lanes run and it has that form.
+    #[inline]
+    pub fn progression(&self, index: usize) -> Option<Progression> {
+        self.registers.progression(self.source.args[index])
     }
 }

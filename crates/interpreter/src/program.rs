@@ -48,6 +48,8 @@ pub struct Step {
     pub args: [Register; 3],
     /// Added to an address.
     pub offset: i32,
+    /// It only shows the observer something routine.
+    pub is_optional: bool,
     pub source: Box<Source>,
 }
 
@@ -61,6 +63,7 @@ impl Step {
             result: register(&source.results, 0),
             args: [0, 1, 2].map(|index| register(&source.args, index)),
             offset: 0,
+            is_optional: false,
             source: Box::new(source),
         }
     }

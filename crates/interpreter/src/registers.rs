@@ -8,6 +8,7 @@
 use warploom_ir::{Type, WARP_SIZE};
 
 pub const LANES: usize = WARP_SIZE as usize;
+pub const HALF: usize = LANES / 2;
 
 /// A set of a warp's lanes, a bit for each.
 pub type Mask = u32;
@@ -45,6 +46,31 @@ pub fn row_of<T: Lane>(value: impl Fn(usize) -> u64) -> [T; LANES] {
         *each = T::from_bits(value(lane));
     }
     row
+}
+
+/// A row in which each half of the warp counts up by one stride. Halves, because a block is often 16 threads wide.
+#[derive(Clone, Copy)]
+pub struct Progression {
+    /// The values in lanes 0 and 16.
+    pub firsts: [u64; 2],
+    pub stride: u64,
+}
+
+/// Whether each half of a row counts up by `stride`, in the arithmetic of its lanes.
+#[inline(always)]
+pub fn has_stride<T: Lane>(row: &[T; LANES], stride: u64) -> bool {
+    let expected =
+        |half: usize, lane: usize| row[half * HALF].into().wrapping_add(stride.wrapping_mul(lane as u64));
+    if T::from_bits(expected(0, 1)) != row[1] {
+        return false;
+    }
+    let mut differences = T::default();
+    for lane in 0..HALF {
+        let low = row[lane].into() ^ expected(0, lane);
+        let high = row[HALF + lane].into() ^ expected(1, lane);
+        differences = T::from_bits(differences.into() | low | high);
+    }
+    differences == T::default()
 }
 
 /// A row of either file.
@@ -246,6 +272,21 @@ impl Registers {
         match operand.is_wide() {
             true => *self.row(operand.register),
             false => self.row::<u32>(operand.register).map(u64::from),
+        }
+    }
+
+    #[inline]
+    pub fn progression(&self, operand: Operand) -> Option<Progression> {
+        #[inline(always)]
+        fn of<T: Lane>(row: &[T; LANES]) -> Option<Progression> {
+            let firsts = [row[0].into(), row[HALF].into()];
+            let stride = T::from_bits(row[1].into().wrapping_sub(firsts[0])).into();
+            has_stride(row, stride).then_some(Progression { firsts, stride })
+        }
+        match operand.is_wide() {
+            _ if self.active != Mask::MAX => None,
+            true => of::<u64>(self.row(operand.register)),
+            false => of::<u32>(self.row(operand.register)),
         }
     }
 

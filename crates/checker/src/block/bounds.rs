@@ -6,7 +6,7 @@ use std::sync::Arc;
 use warploom_device::{MemoryKind, Platform, demangled};
 use warploom_findings::{Finding, Kind, Place};
 use warploom_interpreter::Event;
-use warploom_ir::{Access, EntityRef, Inst, Op, Space, Variable};
+use warploom_ir::{Access, EntityRef, Inst, Space, Variable};
 
 use super::Block;
 use crate::plan::Base;
@@ -44,34 +44,36 @@ pub struct Reach {
     local_stride: u64,
 }
 
-impl Reach {
-    pub fn is_contiguous(&self) -> bool {
-        self.addresses.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == self.size)
-    }
-}
-
 impl Block<'_> {
-    pub(super) fn access(&mut self, event: &Event, inst: &Inst, access: Access) {
-        let types = &self.plan.kernel.functions[event.function()].types;
-        let elements = if let Op::Store(_) = inst.op { &inst.args[1..] } else { &inst.results[..] };
-        let size = u64::from(types[elements[0]].bytes()) * elements.len() as u64;
-        let local_stride = event.local_bytes_per_thread() as u64;
-        let mut reach = Reach { addresses: event.argument(0), size, local_stride };
-        let narrow = |address: u64| i64::from((address as i32).wrapping_add(access.offset));
-        let addresses = &mut reach.addresses;
-        match access.space {
-            Space::Shared => {
-                addresses.iter_mut().for_each(|it| *it = self.shared_window.wrapping_add_signed(narrow(*it)))
-            }
-            Space::Param => addresses
-                .iter_mut()
-                .for_each(|it| *it = self.parameter_window.wrapping_add_signed(narrow(*it))),
-            Space::Local => (self.warp as u64 * 32..).zip(addresses).for_each(|(thread, it)| {
-                *it = (self.local_window + thread * local_stride).wrapping_add_signed(narrow(*it))
-            }),
-            _ => addresses.iter_mut().for_each(|it| *it = it.wrapping_add_signed(access.offset.into())),
+    /// What turns an address in `space` into a generic one. For local memory that is the first thread's.
+    #[inline(always)]
+    pub(super) fn generic(&self, Access { space, offset, .. }: Access) -> impl Fn(u64) -> u64 + use<> {
+        let window = match space {
+            Space::Shared => Some(self.shared_window),
+            Space::Param => Some(self.parameter_window),
+            Space::Local => Some(self.local_window),
+            _ => None,
+        };
+        move |address| match window {
+            Some(window) => window.wrapping_add_signed((address as i32).wrapping_add(offset).into()),
+            None => address.wrapping_add_signed(offset.into()),
         }
-        let (reach, addresses) = (&reach, &reach.addresses);
+    }
+
+    pub(super) fn reach(&self, event: &Event, access: Access) -> Reach {
+        let (mut addresses, generic) = (event.argument(0), self.generic(access));
+        addresses.iter_mut().for_each(|address| *address = generic(*address));
+        let local_stride = event.local_bytes_per_thread() as u64;
+        if access.space == Space::Local {
+            let threads = (self.warp as u64 * 32..).zip(&mut addresses);
+            threads.for_each(|(thread, address)| *address = address.wrapping_add(thread * local_stride));
+        }
+        Reach { addresses, size: self.plan.site(self.site).size.into(), local_stride }
+    }
+
+    pub(super) fn access(&mut self, event: &Event, inst: &Inst, access: Access) {
+        let reach = &self.reach(event, access);
+        let Reach { addresses, size, .. } = reach;
 
         let misaligned = match addresses.iter().fold(0, |all, address| all | address) & (size - 1) {
             0 => 0,
@@ -116,6 +118,10 @@ impl Block<'_> {
             }
             let lanes = lanes & !misaligned;
             if lanes != 0 && !matches!(extent.area, Area::Parameters) {
+                let habit = &mut self.habits[self.site as usize];
+                if !matches!(extent.area, Area::Local) && !habit.as_ref().is_some_and(|it| it.is(extent)) {
+                    *habit = Some(Rc::new(extent.clone()));
+                }
                 self.move_undefined(event, inst, extent, reach, lanes);
                 self.share(event, inst, extent, reach, lanes);
             }
@@ -321,6 +327,16 @@ impl Block<'_> {
 }
 
 impl Extent {
+    #[inline(always)]
+    pub fn contains(&self, address: u64, len: u64) -> bool {
+        address.wrapping_sub(self.start) < self.len.saturating_sub(len - 1)
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        let id = |extent: &Self| if let Area::Global(region) = &extent.area { region.id } else { 0 };
+        (self.start, self.len, id(self)) == (other.start, other.len, id(other))
+    }
+
     pub fn history(&self) -> Option<Place> {
         if let Area::Global(region) = &self.area { region.history() } else { None }
     }

@@ -64,7 +64,10 @@ impl Block<'_> {
         if self.plan.converges {
             let warp = &mut self.convergence.warps[self.warp];
             warp.wrote |= lanes;
-            each_lane(lanes).for_each(|lane| warp.effects[lane] = self.site);
+            match lanes {
+                Lanes::MAX => warp.effects.fill(self.site),
+                _ => each_lane(lanes).for_each(|lane| warp.effects[lane] = self.site),
+            }
         }
     }
 
@@ -184,7 +187,7 @@ impl Block<'_> {
             return self.order.open(number, waiting);
         }
         self.order.barrier();
-        self.postponed.get_or_insert_default().clear();
+        self.postponed.restart(true);
         self.convergence.warps.iter_mut().for_each(|warp| warp.wrote = 0);
         let gone = std::mem::take(&mut self.convergence.gone);
         // Only assembly has other numbers, and it may meet from different places on purpose.

@@ -16,7 +16,7 @@ use crate::progress::{self, Standstill};
 const PATIENCE: Duration = Duration::from_secs(2);
 const PATIENCE_WITH_THE_HOST: Duration = Duration::from_secs(15);
 const REMEMBERED_ROUNDS: usize = 64;
-const SUSPECT_JUMPS: u32 = 1 << 22;
+const SUSPECT_JUMPS: u32 = 1 << 21;
 
 /// Tells a block that is going round in circles from one that is getting somewhere. Between two pauses the first
 /// compares the same values as it has before, whatever else it counts or writes.
@@ -45,6 +45,12 @@ fn mix(digest: u64, event: &Event, arguments: usize) -> u64 {
 }
 
 impl Spin {
+    /// Whether it needs to see what is compared, and every jump.
+    #[inline(always)]
+    pub fn is_suspicious(&self) -> bool {
+        self.digest.is_some() || self.jumps > SUSPECT_JUMPS
+    }
+
     #[inline(always)]
     pub fn compare(&mut self, event: &Event, site: SiteId) {
         self.last_comparison = site;

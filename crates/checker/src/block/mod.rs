@@ -5,6 +5,7 @@ mod convergence;
 mod faults;
 mod order;
 mod races;
+mod regular;
 mod undefined;
 
 use std::rc::Rc;
@@ -21,7 +22,7 @@ use self::bounds::Extent;
 use self::convergence::Convergence;
 use self::faults::Spin;
 use self::order::Order;
-use self::races::Load;
+use self::races::Postponed;
 use self::undefined::Undefined;
 use crate::launch::{Found, Topic, Watch};
 use crate::plan::{Plan, SiteId};
@@ -49,9 +50,10 @@ pub struct Block<'a> {
     /// What each site's address must lie in, and the regions that were last touched.
     extents: FxHashMap<SiteId, Rc<[Extent]>>,
     recent: Vec<Arc<Region>>,
+    /// By site: where in shared or global memory its last access fell.
+    habits: Vec<Option<Rc<Extent>>>,
     shared_pages: Vec<Page>,
-    /// The loads of shared memory since the last barrier, for as long as nothing has been stored there.
-    postponed: Option<Vec<Load>>,
+    postponed: Postponed,
     shared_defined: Defined,
     local_defined: Defined,
     order: Order,
@@ -81,7 +83,8 @@ impl<'a> Block<'a> {
             extents: FxHashMap::default(),
             recent: Vec::new(),
             shared_pages: Vec::new(),
-            postponed: None,
+            habits: vec![None; watch.plan.sites.len()],
+            postponed: Postponed::default(),
             shared_defined: Defined::default(),
             local_defined: Defined::default(),
             order: Order::default(),
@@ -156,7 +159,7 @@ impl Observer for Block<'_> {
         let (threads, shared) = (self.launch.threads_per_block() as usize, self.shared_bytes());
         self.shared_pages.resize_with(shared.div_ceil(PAGE) as usize, Page::default);
         self.shared_pages.iter_mut().for_each(|page| page.reset(shared));
-        self.postponed = None;
+        self.postponed.restart(false);
         self.shared_defined.reset(shared);
         self.local_defined.reset(self.local_bytes);
         self.order.start(self.index as u32, threads);
@@ -170,10 +173,6 @@ impl Observer for Block<'_> {
     fn step(&mut self, event: &Event) -> Result<(), FaultKind> {
         let (id, block) = event.basic_block();
         let inst = block.insts.get(event.index());
-        let is_arithmetic = |op: Op| op.is_pure() && !matches!(op, Op::Undefined | Op::Compare(_));
-        if !self.undefined.is_present() && inst.is_some_and(|inst| is_arithmetic(inst.op)) {
-            return Ok(());
-        }
         self.site = self.plan.site_at(event.function(), id, event.index());
         (self.warp, self.lanes) = (event.warp() as usize, event.lanes());
         let Some(inst) = inst else {
@@ -185,7 +184,11 @@ impl Observer for Block<'_> {
             self.compute_undefined(event, inst);
         }
         match inst.op {
-            Op::Load(access) | Op::Store(access) | Op::Atomic(_, access) => self.access(event, inst, access),
+            Op::Load(access) | Op::Store(access) | Op::Atomic(_, access) => {
+                if self.access_regularly(event, inst, access).is_none() {
+                    self.access(event, inst, access);
+                }
+            }
             Op::Compare(_) => self.spin.compare(event, self.site),
             Op::Fence(scope) => self.order.fence(self.warp, self.lanes, scope),
             Op::Barrier(barrier) => self.arrive(event, barrier),
@@ -193,6 +196,10 @@ impl Observer for Block<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    fn wants_routine(&self) -> bool {
+        self.undefined.is_present() || self.spin.is_suspicious()
     }
 
     fn barrier(&mut self, number: u32, _warps: u32) {

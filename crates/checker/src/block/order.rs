@@ -53,18 +53,20 @@ fn agents(block: u32, thread: usize) -> [u64; 3] {
 
 impl Order {
     pub fn start(&mut self, block: u32, threads: usize) {
-        *self = Self {
-            block,
-            now: 1,
-            floor: 1,
-            warps: vec![Warp::default(); threads.div_ceil(32)],
-            ..Self::default()
-        };
+        let mut warps = std::mem::take(&mut self.warps);
+        warps.clear();
+        warps.resize(threads.div_ceil(32), Warp::default());
+        *self = Self { block, now: 1, floor: 1, warps, ..Self::default() };
     }
 
     #[inline(always)]
     pub fn stamp(&self, site: u32, thread: usize) -> Stamp {
         Stamp::new(self.block, self.now, site, thread)
+    }
+
+    /// All that the block did before this time is known to all its threads.
+    pub fn floor(&self) -> u32 {
+        self.floor
     }
 
     /// Whether an access happens before what `thread` does now.

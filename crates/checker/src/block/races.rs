@@ -1,13 +1,14 @@
 //! Takes each access to shared or global memory to its shadow, and lets flags carry order.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use warploom_findings::{Kind, Severity};
-use warploom_interpreter::Event;
+use warploom_interpreter::{Event, Progression};
 use warploom_ir::{Inst, Op, Ordering};
 
 use super::Block;
 use super::bounds::{Area, Extent, Reach};
 use super::order::Order;
+use crate::launch::Watch;
 use crate::plan::{Idiom, Site, SiteId};
 use crate::shadow::{Action, PAGE, Page, Stamp};
 use crate::{Lanes, each_lane, lanes_where};
@@ -17,14 +18,31 @@ type Clash = (usize, Stamp, bool);
 
 const MOST_POSTPONED: usize = 8192;
 
-/// A warp's load of shared memory. Between two barriers with no store it can race with nothing, so it goes to the
-/// shadow only if a store comes.
-pub struct Load {
+/// The loads of shared memory since the last barrier. With no store before the next they can race with nothing, so
+/// they go to the shadow only if a store comes.
+#[derive(Default)]
+pub struct Postponed {
+    /// A barrier has come, and no store since.
+    is_open: bool,
+    loads: Vec<Load>,
+}
+
+struct Load {
     /// The first lane's.
     stamp: Stamp,
-    lanes: Lanes,
-    offsets: [u32; 32],
-    size: usize,
+    offsets: Offsets,
+}
+
+pub enum Offsets {
+    Regular(Progression),
+    Listed(Lanes, Box<[u32; 32]>),
+}
+
+impl Postponed {
+    pub fn restart(&mut self, is_open: bool) {
+        self.is_open = is_open;
+        self.loads.clear();
+    }
 }
 
 /// The lanes of one access that fall in one page.
@@ -72,21 +90,14 @@ impl Block<'_> {
             self.spin.wait_at(self.site, is_hosts);
         }
         let (start, size) = (self.area_start(extent), reach.size as usize);
-        if let (Area::Shared, Some(postponed)) = (&extent.area, &mut self.postponed) {
-            if !site.writes() && !site.is_strong() && postponed.len() < MOST_POSTPONED {
-                let offsets = std::array::from_fn(|lane| reach.addresses[lane].wrapping_sub(start) as u32);
-                return postponed.push(Load {
-                    stamp: self.order.stamp(self.site, self.warp * 32),
-                    lanes,
-                    offsets,
-                    size,
-                });
-            }
-            self.catch_up();
+        let listed =
+            || Offsets::Listed(lanes, Box::new(reach.addresses.map(|it| it.wrapping_sub(start) as u32)));
+        if self.postpone(extent, listed) {
+            return;
         }
         let offsets = reach.addresses.map(|address| address.wrapping_sub(start));
         let is_plain_store = matches!(inst.op, Op::Store(_)) && access.ordering <= Ordering::Volatile;
-        let stored = is_plain_store.then(|| stored_bytes(event, inst.args.len() - 1, size));
+        let stored = is_plain_store.then(|| stored_bytes(event, inst, size));
         let observes = matches!(site.idiom, Idiom::Ticket | Idiom::Wait);
         let visit = Visit { order: &self.order, site: self.site, warp: self.warp, offsets: &offsets, size };
         let (mut pending, mut clashes) = (lanes, SmallVec::new());
@@ -94,24 +105,13 @@ impl Block<'_> {
             let number = offsets[pending.trailing_zeros() as usize] / PAGE;
             let lanes = pending & lanes_where(|lane| offsets[lane] / PAGE == number);
             pending &= !lanes;
-            let mut shard;
-            let page = match &extent.area {
-                Area::Global(region) => {
-                    shard = self.watch.shard(region, number).lock();
-                    let fresh = || {
-                        let mut page = Page::default();
-                        page.reset(region.size() - number * PAGE);
-                        (region.clone(), page)
-                    };
-                    &mut shard.entry((region.id, number)).or_insert_with(fresh).1
+            with_page(self.watch, &mut self.shared_pages, extent, number, |page| match (&stored, inst.op) {
+                (Some(bytes), _) => {
+                    visit.run(page, lanes, |lane| Action::Store(&bytes[lane * size..]), &mut clashes)
                 }
-                _ => &mut self.shared_pages[number as usize],
-            };
-            match (&stored, inst.op) {
-                (Some(bytes), _) => visit.run(page, lanes, |lane| Action::Store(&bytes[lane]), &mut clashes),
                 (_, Op::Load(_)) => visit.run(page, lanes, |_| Action::Load, &mut clashes),
                 _ => visit.run(page, lanes, |_| Action::Atomic { observes }, &mut clashes),
-            }
+            });
         }
         for clash in clashes {
             self.judge(clash, extent, reach);
@@ -125,12 +125,34 @@ impl Block<'_> {
         }
     }
 
+    /// Postpones the present access if it can be. If not, the shadow is made ready for it.
+    #[inline(always)]
+    pub(super) fn postpone(&mut self, extent: &Extent, offsets: impl FnOnce() -> Offsets) -> bool {
+        if !matches!(extent.area, Area::Shared) || !self.postponed.is_open {
+            return false;
+        }
+        let site = self.plan.site(self.site);
+        if site.writes() || site.is_strong() || self.postponed.loads.len() == MOST_POSTPONED {
+            self.catch_up();
+            return false;
+        }
+        let stamp = self.order.stamp(self.site, self.warp * 32);
+        self.postponed.loads.push(Load { stamp, offsets: offsets() });
+        true
+    }
+
     fn catch_up(&mut self) {
-        for Load { stamp, lanes, offsets, size } in self.postponed.take().unwrap_or_default() {
+        self.postponed.is_open = false;
+        for Load { stamp, offsets } in self.postponed.loads.drain(..) {
+            let size = usize::from(self.plan.site(stamp.site()).size);
+            let lanes = if let Offsets::Listed(lanes, _) = offsets { lanes } else { Lanes::MAX };
             for lane in each_lane(lanes) {
-                let (thread, offset) = (stamp.thread() + lane, u64::from(offsets[lane]));
-                let now = Stamp::new(stamp.block, stamp.time, stamp.site(), thread);
-                let before = |it: Stamp| it.time <= now.time && self.order.is_before(it, thread);
+                let offset = match &offsets {
+                    Offsets::Regular(it) => it.firsts[lane / 16] + lane as u64 % 16 * it.stride,
+                    Offsets::Listed(_, offsets) => offsets[lane].into(),
+                };
+                let now = stamp.plus(lane);
+                let before = |it: Stamp| it.time <= now.time && self.order.is_before(it, now.thread());
                 let page = &mut self.shared_pages[(offset / PAGE) as usize];
                 page.prepare(Action::Load, size);
                 page.touch(((offset % PAGE) as usize, size), Action::Load, now, before, |_, _| {});
@@ -200,12 +222,38 @@ impl Block<'_> {
     }
 }
 
-/// What each lane stores, with room for the last element to be written wide.
-fn stored_bytes(event: &Event, elements: usize, size: usize) -> [[u8; 72]; 32] {
-    let mut bytes = [[0; 72]; 32];
+/// Lends out a page of an extent's shadow.
+#[inline(always)]
+pub(super) fn with_page<T>(
+    watch: &Watch,
+    shared_pages: &mut [Page],
+    extent: &Extent,
+    number: u64,
+    visit: impl FnOnce(&mut Page) -> T,
+) -> T {
+    let mut shard;
+    visit(match &extent.area {
+        Area::Global(region) => {
+            shard = watch.shard(region, number).lock();
+            shard.page(region, number)
+        }
+        _ => &mut shared_pages[number as usize],
+    })
+}
+
+/// What the lanes store, one after another.
+pub(super) fn stored_bytes(event: &Event, inst: &Inst, size: usize) -> SmallVec<[u8; 256]> {
+    let elements = inst.args.len() - 1;
+    let mut bytes = smallvec![0; 32 * size];
     for element in 0..elements {
-        for (bytes, value) in bytes.iter_mut().zip(event.argument(1 + element)) {
-            bytes[element * (size / elements)..][..8].copy_from_slice(&value.to_le_bytes());
+        let lanes = bytes.chunks_exact_mut(size).zip(event.argument(1 + element));
+        let width = size / elements;
+        match width {
+            4 => lanes
+                .for_each(|(to, value)| to[element * 4..][..4].copy_from_slice(&value.to_le_bytes()[..4])),
+            _ => lanes.for_each(|(to, value)| {
+                to[element * width..][..width].copy_from_slice(&value.to_le_bytes()[..width])
+            }),
         }
     }
     bytes

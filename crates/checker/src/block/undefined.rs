@@ -94,19 +94,24 @@ impl Block<'_> {
         self.undefined.get(self.slot(event, value), self.lanes)
     }
 
+    #[inline(always)]
+    pub(super) fn is_tainted(&self, event: &Event, values: &[Value]) -> bool {
+        let is_tainted = |&value: &Value| self.undefined.lanes[self.slot(event, value)] & self.lanes != 0;
+        self.undefined.is_present() && values.iter().any(is_tainted)
+    }
+
     fn cause_here(&self, kind: Kind, source: Option<(Extent, Reach, usize)>) -> Rc<Cause> {
         Rc::new(Cause { site: self.site, kind, source })
     }
 
     /// Gives an instruction's results their undefined bits, but for a load's and a shuffle's.
     pub(super) fn compute_undefined(&mut self, event: &Event, inst: &Inst) {
-        let is_tainted = |&arg: &Value| self.undefined.lanes[self.slot(event, arg)] & self.lanes != 0;
         let result = match inst.op {
             Op::Undefined if self.plan.is_plain => {
                 let ty = self.plan.kernel.functions[event.function()].types[inst.results[0]];
                 Some(Taint { bits: [ty.mask(); 32], cause: self.cause_here(Kind::Uninitialised, None) })
             }
-            _ if inst.args.iter().any(is_tainted) => self.propagate(event, inst),
+            _ if self.is_tainted(event, &inst.args) => self.propagate(event, inst),
             _ => None,
         };
         for &value in &inst.results {
@@ -202,7 +207,8 @@ impl Block<'_> {
         }
     }
 
-    fn defined<'e>(&'e self, extent: &'e Extent) -> Option<&'e Defined> {
+    #[inline(always)]
+    pub(super) fn defined<'e>(&'e self, extent: &'e Extent) -> Option<&'e Defined> {
         match &extent.area {
             Area::Shared => Some(&self.shared_defined),
             Area::Local => Some(&self.local_defined),
@@ -247,9 +253,6 @@ impl Block<'_> {
                 }
             }
             if let Some(defined) = self.defined(extent) {
-                if lanes == Lanes::MAX && missing == [0; 32] && reach.is_contiguous() {
-                    return defined.copy(offset(0), 32 * size, None);
-                }
                 each_lane(lanes).for_each(|lane| defined.set(offset(lane), size, missing[lane]));
             }
             return;

@@ -25,6 +25,8 @@ pub struct Site {
     /// `None` for a terminator.
     pub op: Option<Op>,
     pub idiom: Idiom,
+    /// How many bytes a lane accesses.
+    pub size: u8,
     /// What its address may have been computed from. Empty if that is not known.
     pub bases: Bases,
 }
@@ -96,14 +98,23 @@ impl Plan {
             values += function.types.len();
             for (block, data) in &function.blocks {
                 first_sites[id][block] = sites.len() as SiteId;
-                let site =
-                    |location, op, idiom, bases| Site { function: id, block, location, op, idiom, bases };
+                let site = |location, op, idiom, size, bases| Site {
+                    function: id,
+                    block,
+                    location,
+                    op,
+                    idiom,
+                    size,
+                    bases,
+                };
                 for (index, inst) in data.insts.iter().enumerate() {
                     let is_access = matches!(inst.op, Op::Load(_) | Op::Store(_) | Op::Atomic(..));
                     let bases = is_access.then(|| bases[inst.args[0]].clone()).flatten().unwrap_or_default();
-                    sites.push(site(inst.location, Some(inst.op), idioms.of(block, index), bases));
+                    let moved = if let Op::Store(_) = inst.op { &inst.args[1..] } else { &inst.results[..] };
+                    let size = moved.iter().map(|&value| function.types[value].bytes()).sum::<u32>() as u8;
+                    sites.push(site(inst.location, Some(inst.op), idioms.of(block, index), size, bases));
                 }
-                sites.push(site(data.location, None, Idiom::None, Bases::new()));
+                sites.push(site(data.location, None, Idiom::None, 0, Bases::new()));
             }
         }
         let releases = sites.iter().any(|site: &Site| {

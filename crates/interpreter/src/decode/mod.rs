@@ -109,6 +109,10 @@ impl Plan {
         }
         Self { id, items, allocation, entry, starts, latches, polling }
     }
+
+    fn is_back_edge(&self, from: BasicBlock, edge: &ir::Edge) -> bool {
+        self.starts[edge.target] <= self.starts[from]
+    }
 }
 
 struct Decoder<'a> {
@@ -158,8 +162,9 @@ impl<'a> Decoder<'a> {
             site,
             location: inst.location,
         };
-        self.watch(&source);
-        if inst.results.first().is_some_and(|&result| plan.allocation.is_invariant[result]) {
+        let is_invariant = inst.results.first().is_some_and(|&result| plan.allocation.is_invariant[result]);
+        self.watch(&source, (inst.op.is_pure() || is_invariant) && inst.op != Op::Undefined);
+        if is_invariant {
             return;
         }
         self.work += 1;
@@ -199,7 +204,11 @@ impl<'a> Decoder<'a> {
     fn terminator(&mut self, plan: &Plan, site: Site, data: &ir::BasicBlockData) {
         let args = plan.allocation.operands(data.terminator.uses());
         let source = Source { op: None, args, results: Vec::new(), site, location: data.location };
-        self.watch(&source);
+        let edges = data.terminator.edges();
+        self.watch(
+            &source,
+            !edges.is_empty() && !edges.iter().any(|edge| plan.is_back_edge(site.block, edge)),
+        );
         self.work += 1;
         let end = match &data.terminator {
             Terminator::Jump(edge) => {
@@ -226,8 +235,7 @@ impl<'a> Decoder<'a> {
         let params = &self.kernel.functions[plan.id].blocks[edge.target].params;
         let from = plan.allocation.operands(edge.args.iter().copied());
         let to = plan.allocation.operands(params.iter().copied());
-        let is_back_edge = plan.starts[edge.target] <= plan.starts[source.site.block];
-        let targets = if is_back_edge { &plan.latches } else { &plan.starts };
+        let targets = if plan.is_back_edge(source.site.block, edge) { &plan.latches } else { &plan.starts };
         Edge { moves: self.moves(source, &from, &to), target: targets[edge.target] }
     }
 
@@ -250,9 +258,9 @@ impl<'a> Decoder<'a> {
         rescues
     }
 
-    fn watch(&mut self, source: &Source) {
+    fn watch(&mut self, source: &Source, is_routine: bool) {
         if self.watched {
-            self.steps.push(steps::watch(source.clone()));
+            self.steps.push(steps::watch(source.clone(), is_routine));
         }
     }
 

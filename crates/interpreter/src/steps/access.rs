@@ -15,9 +15,8 @@ use crate::boundary::{Handler, Operation, Plain, Window};
 use crate::machine::Machine;
 use crate::memory::Memory;
 use crate::program::{Source, Step};
-use crate::registers::{LANES, Lane, Mask, Operand, Register, each_bit, first_bit, row_of};
+use crate::registers::{HALF, LANES, Lane, Mask, Operand, Register, each_bit, first_bit, has_stride, row_of};
 
-const HALF: usize = LANES / 2;
 /// The most bytes that a lane moves in one step.
 const WIDEST: usize = 16;
 
@@ -142,23 +141,6 @@ fn test_alignment(machine: &mut Machine, step: &Step) -> Outcome {
     if aligned { Ok(()) } else { Err(FaultKind::Misaligned) }
 }
 
-/// Whether each half of the warp steps through memory by `stride` bytes.
-#[inline(always)]
-fn has_stride<A: Address>(addresses: &[A; LANES], stride: usize) -> bool {
-    let first = |half: usize| addresses[half * HALF].into();
-    let expected = |half: usize, lane: usize| first(half).wrapping_add((lane * stride) as u64);
-    if A::from_bits(expected(0, 1)) != addresses[1] {
-        return false;
-    }
-    let mut differences = A::default();
-    for lane in 0..HALF {
-        let low = addresses[lane].into() ^ expected(0, lane);
-        let high = addresses[HALF + lane].into() ^ expected(1, lane);
-        differences = A::from_bits(differences.into() | low | high);
-    }
-    differences == A::default()
-}
-
 /// Calls `access` for each of `lanes` in rising order, with the lane's window and address.
 #[inline(always)]
 pub fn each_address<A: Address>(
@@ -197,7 +179,7 @@ impl<A: Address, E: Element, const N: usize> Load<A, E, N> {
     fn by_halves(machine: &mut Machine, step: &Step) -> Option<()> {
         let addresses = machine.registers.row::<A>(step.args[0]);
         let (low, high) = (addresses[0].plus(step.offset), addresses[HALF].plus(step.offset));
-        if N == 1 && has_stride(addresses, size_of::<E>()) {
+        if N == 1 && has_stride(addresses, size_of::<E>() as u64) {
             let window = A::window(&mut machine.memory, low);
             let halves: [[E; HALF]; 2] = [window.read_run(low)?, window.read_run(high)?];
             machine
@@ -250,7 +232,7 @@ impl<A: Address, E: Element, const N: usize> Operation for Store<A, E, N> {
         let addresses = registers.row::<A>(step.args[0]);
         let mut rows = [registers.row::<E::Lane>(step.args[1]); N];
         (1..N).for_each(|index| rows[index] = registers.row(step.source.args[1 + index].register));
-        if N == 1 && registers.active() == Mask::MAX && has_stride(addresses, size_of::<E>()) {
+        if N == 1 && registers.active() == Mask::MAX && has_stride(addresses, size_of::<E>() as u64) {
             let window = A::window(memory, addresses[0].plus(step.offset));
             let store_half = |first: usize| {
                 let mut run = [E::default(); HALF];

@@ -42,15 +42,19 @@ pub fn select(kernel: &Kernel, op: Op, source: Source, spare: Operand, steps: &m
 }
 
 /// Shows an instruction to the observer.
-pub fn watch(source: Source) -> Step {
+pub fn watch(source: Source, is_routine: bool) -> Step {
     let run = |machine: &mut Machine, step: &Step| {
         let Machine { warp, local_bytes_per_thread, .. } = *machine;
-        let Machine { kernel, registers, observer, .. } = machine;
+        let Machine { kernel, registers, observer: Some(observer), skips_routine, .. } = machine else {
+            return Ok(());
+        };
         let event =
             Event { kernel, source: &step.source, registers, warp: warp as u32, local_bytes_per_thread };
-        observer.as_mut().map_or(Ok(()), |observer| observer.step(&event))
+        observer.step(&event)?;
+        *skips_routine = !observer.wants_routine();
+        Ok(())
     };
-    Step::new(Handler::plain(run), source)
+    Step { is_optional: is_routine, ..Step::new(Handler::plain(run), source) }
 }
 
 /// Mixes where an instruction has just read, and what it saw there, into `Machine::seen`.
