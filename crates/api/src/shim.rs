@@ -29,7 +29,7 @@ const PRELUDE: &str = r#"#if defined(__x86_64__)
           JUMP("warploom_" target) "\n.size " name ", . - " name "\n.popsection");
 "#;
 
-/// The driver, the runtimes of CUDA 13 and 12, and the static runtime.
+/// The driver, and the runtimes of CUDA 13 and 12.
 pub fn shims() -> Vec<Shim> {
     let shared_runtime = |file_name, links, source| {
         let version_script =
@@ -47,7 +47,6 @@ pub fn shims() -> Vec<Shim> {
         unversioned("libcuda.so.1", &["libcuda.so"], DRIVER_SYMBOLS, false),
         shared_runtime("libcudart.so.13", &["libcudart.so"], source(RUNTIME_SYMBOLS, |symbol| symbol.name)),
         shared_runtime("libcudart.so.12", &[], source(RUNTIME_SYMBOLS, meaning_in_cuda_12)),
-        unversioned("libcudart_static.a", &[], RUNTIME_SYMBOLS, true),
     ]
 }
 

@@ -2,6 +2,7 @@
 //! in the folder `WARPLOOM_TOOL_OUTPUT`.
 
 use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use warploom_api::*;
 use warploom_device::{Observer, observer, set_observer};
@@ -17,7 +18,9 @@ pub fn attach(name: &str) -> Result<()> {
     let (_, start) = tool.ok_or_else(|| invalid(format!("WARPLOOM_TOOL is `{name}`, which is no tool")))?;
     let folder = std::env::var_os("WARPLOOM_TOOL_OUTPUT").map(PathBuf::from);
     let folder = folder.ok_or_else(|| invalid(format!("WARPLOOM_TOOL is for `warploom {name}` to set")))?;
-    set_observer(start(&folder.join(format!("{:010}", std::process::id()))));
+    // A long test suite uses a process id more than once.
+    let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
+    set_observer(start(&folder.join(format!("{started:020}-{}", std::process::id()))));
     warploom_os::at_exit(exit);
     Ok(())
 }

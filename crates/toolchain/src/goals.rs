@@ -21,6 +21,8 @@ impl Toolchain {
                 (self.toolkit.root(), self.toolkit.headers(), self.toolkit.libraries());
             eprintln!("#$ TOP={}", top.display());
             eprintln!("#$ INCLUDES=\"-I{}\"\n#$ LIBRARIES=\"-L{}\"", headers.display(), libraries.display());
+            // CMake takes its default architecture from such a line.
+            eprintln!("#$ : device code is built with -arch compute_{}", options.architecture());
         }
         if options.dry_run {
             return Ok(());

@@ -12,6 +12,7 @@
 
 #![forbid(unsafe_code)]
 
+mod assemble;
 mod dependencies;
 mod device_code;
 mod device_link;
@@ -34,6 +35,7 @@ use std::{fs, io};
 use warploom_cache::{Cache, Scratch};
 use warploom_clang::Clang;
 
+pub use assemble::assemble;
 pub use options::{Goal, Options};
 pub use toolkit::{Packed, Toolkit};
 

@@ -1,13 +1,18 @@
 //! Links a program or a shared library.
 
-use std::ffi::OsString;
+use std::env;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::device_link::unlinked_units;
 use crate::front_end::as_operand;
 use crate::options::{Input, Runtime};
+use crate::process::on_path;
 use crate::{Result, Toolchain};
+
+/// Flags with which clang's objects need clang's own libraries or plugins.
+const NEED_CLANG: [&str; 5] = ["-fsanitize", "-flto", "-fprofile", "--coverage", "-fopenmp"];
 
 impl Toolchain {
     /// Links `inputs`, in which objects stand for the sources.
@@ -31,26 +36,33 @@ impl Toolchain {
 
     /// An object that holds all of our runtime and driver, so that the program needs no toolkit.
     fn portable_runtime(&self, work: &Path) -> Result<PathBuf> {
-        let (source, object) = (self.toolkit.root().join("libexec/portable.c"), work.join("portable.o"));
+        let (source, object) = (self.toolkit.root().join("libexec/loader.c"), work.join("portable.o"));
         let mut command = self.clang.command();
-        command.args(["-c", "-fPIC", "-w", "-I"]).arg(self.toolkit.libraries());
+        command.args(["-c", "-fPIC", "-w", "-DPORTABLE", "-DSYMBOLS=\"symbols.h\"", "-I"]).arg(self.toolkit.libraries());
         self.run(command.arg(source).arg("-o").arg(&object)).map(|()| object)
     }
 
     /// The linker with the user's inputs.
     fn link_command(&self, inputs: &[Input]) -> Command {
-        let (mut command, flags) = match self.chosen_host_compiler() {
+        // CMake links whole projects with the program that it sees here, and those were compiled by gcc.
+        let needs_clang = |flag: &String| NEED_CLANG.iter().any(|start| flag.starts_with(start));
+        let gcc = || on_path("g++".as_ref()).filter(|_| !self.options.host_flags.iter().any(needs_clang));
+        let (mut command, flags) = match self.chosen_host_compiler().or_else(gcc) {
             Some(compiler) => (Command::new(compiler), &self.options.host_flags[..]),
             None => {
                 let mut clang = self.clang.command();
-                clang.args(["--driver-mode=g++", "-w", "-Qunused-arguments"]);
+                clang.args(["--driver-mode=g++", "-w", "-Qunused-arguments", "-lstdc++"]);
                 (clang, self.host_flags_for_clang())
             }
         };
         command.args(self.options.shared.then_some("-shared")).args(flags);
         for folder in std::iter::once(&self.toolkit.libraries()).chain(&self.options.library_folders) {
-            command.arg("-L").arg(folder);
+            command.arg([OsStr::new("-L"), folder.as_os_str()].join(OsStr::new("")));
         }
+        // The stand-ins for libraries that we lack must come after any real ones.
+        let mut last_folders = env::var_os("LIBRARY_PATH").filter(|list| !list.is_empty()).into_iter().collect::<Vec<_>>();
+        last_folders.push(self.toolkit.libraries().join("stubs").into());
+        command.env("LIBRARY_PATH", last_folders.join(OsStr::new(":")));
         // Makefiles name these out of habit. A second copy of the runtime would only get in the way.
         let is_supplied = |name: &str| match name {
             "cudart" | "cudart_static" => self.options.runtime != Runtime::None,
@@ -71,7 +83,8 @@ impl Toolchain {
     /// before `LD_LIBRARY_PATH`, where NVIDIA's libraries of the same names may be.
     fn runtime_flags(&self) -> Vec<OsString> {
         let libraries = match self.options.runtime {
-            Runtime::Static => "-lcudart_static -lwarploom_core",
+            // The archive could find the core library itself, but this way `ldd` shows it.
+            Runtime::Static => "-lcudart_static -Wl,--no-as-needed,-lwarploom_core,--as-needed",
             Runtime::Shared => "-lcudart",
             Runtime::None => "",
         };

@@ -1,5 +1,6 @@
 //! Running other programs, one at a time or side by side.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -18,7 +19,7 @@ impl Toolchain {
     pub(crate) fn attempt(&self, command: &mut Command) -> Result<Finished> {
         if self.options.verbose {
             let words = std::iter::once(command.get_program()).chain(command.get_args());
-            eprintln!("#$ {}", words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" "));
+            eprintln!("#$ {}", words.map(quoted).collect::<Vec<_>>().join(" "));
         }
         let program = PathBuf::from(command.get_program());
         command.stdin(Stdio::null()).stdout(Stdio::inherit());
@@ -47,6 +48,12 @@ impl Toolchain {
             eprint!("{messages}");
         }
     }
+}
+
+/// A word as `-v` shows it. CMake finds the link line by a quoted `-L`.
+pub fn quoted(word: &OsStr) -> String {
+    let word = word.to_string_lossy();
+    if word.starts_with("-L") || word.contains(' ') { format!("\"{word}\"") } else { word.into() }
 }
 
 /// The first program of this name on `PATH`.

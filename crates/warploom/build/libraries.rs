@@ -43,6 +43,18 @@ pub fn build(core: &Path, tools: &Path, headers: &Path, out: &Path) -> Vec<(Stri
         files.extend(shim.links.iter().map(|link| (format!("lib64/{link}"), Entry::Link(shim.file_name))));
     }
 
+    let list = |symbols: &[warploom_api::Symbol]| -> String {
+        symbols.iter().map(|symbol| format!("SYMBOL({})\n", symbol.name)).collect()
+    };
+    let (driver, runtime) = (list(warploom_api::DRIVER_SYMBOLS), list(warploom_api::RUNTIME_SYMBOLS));
+    fs::write(out.join("symbols.h"), driver + &runtime).unwrap();
+    fs::write(out.join("runtime.h"), runtime).unwrap();
+    files.push(("libexec/symbols.h".into(), Entry::Data(out.join("symbols.h"))));
+    files.push(("libexec/loader.c".into(), Entry::Data(tools.join("loader.c"))));
+    run(tool("CC", "cc").args(["-c", "-fPIC", "-w", "-I.", "-DSYMBOLS=<runtime.h>"]).arg(tools.join("loader.c")));
+    archive("libcudart_static.a", &["loader.o"]);
+    files.push(("lib64/libcudart_static.a".into(), Entry::Located(out.join("libcudart_static.a"))));
+
     let mut compiler = tool("CC", "cc");
     compiler.arg("-I").arg(headers).arg(tools.join("devices.c")).args([
         "-o",
@@ -50,16 +62,8 @@ pub fn build(core: &Path, tools: &Path, headers: &Path, out: &Path) -> Vec<(Stri
         "-L.",
         "-lcudart_static",
     ]);
-    run(compiler.args(["-lwarploom_core", "-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib64"]));
+    run(compiler.args(["-ldl", "-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib64"]));
     files.push(("libexec/devices".into(), Entry::Program(out.join("devices"))));
 
-    let symbols = [warploom_api::DRIVER_SYMBOLS, warploom_api::RUNTIME_SYMBOLS].into_iter().flatten();
-    fs::write(
-        out.join("symbols.h"),
-        symbols.map(|symbol| format!("SYMBOL({})\n", symbol.name)).collect::<String>(),
-    )
-    .unwrap();
-    files.push(("libexec/symbols.h".into(), Entry::Data(out.join("symbols.h"))));
-    files.push(("libexec/portable.c".into(), Entry::Data(tools.join("portable.c"))));
     files
 }

@@ -3,6 +3,7 @@
 //! Cargo cannot yet hand one package another's shared library, so the core library is built by a cargo of
 //! its own. Only that one compiles the engines: the command does not depend on them.
 
+mod layout;
 mod libraries;
 
 use std::path::{Path, PathBuf};
@@ -21,6 +22,7 @@ fn main() {
     let core = build_core(workspace, &if is_cargo_checkout { &out } else { profile_folder }.join("core"));
     let mut files = libraries::build(&core, &package.join("tools"), &workspace.join("include"), &out);
     add_tree(&workspace.join("include"), "include", &mut files);
+    layout::complete(&mut files, &out);
     files.sort_by(|a, b| a.0.cmp(&b.0));
     fs::write(out.join("toolkit.rs"), table(&files)).unwrap();
 
@@ -49,6 +51,7 @@ fn main() {
 enum Entry {
     Data(PathBuf),
     Program(PathBuf),
+    Located(PathBuf),
     Link(&'static str),
 }
 
@@ -89,6 +92,7 @@ fn table(files: &[(String, Entry)]) -> String {
         let (contents, packed) = match entry {
             Entry::Data(path) => (fs::read(path).unwrap(), format!("Data(include_bytes!({path:?}))")),
             Entry::Program(path) => (fs::read(path).unwrap(), format!("Program(include_bytes!({path:?}))")),
+            Entry::Located(path) => (fs::read(path).unwrap(), format!("Located(include_bytes!({path:?}))")),
             Entry::Link(target) => (target.as_bytes().to_vec(), format!("Link({target:?})")),
         };
         hash.update(name.as_bytes()).update(&contents.len().to_le_bytes()).update(&contents);

@@ -6,10 +6,14 @@ use std::io::{self, IsTerminal};
 use warploom_findings::{self as findings, Severity, Suppressions};
 use warploom_toolchain::Error;
 
-use crate::Result;
+use crate::{Result, run};
 use crate::tool::{self, Files, Outcome, cannot};
 
 pub fn main(arguments: &[String]) -> Result {
+    watch(arguments, run::command)
+}
+
+pub fn watch(arguments: &[String], start: tool::Start) -> Result {
     let (files, arguments) = Files::extract(arguments, &["--json", "--sarif", "--suppress"])?;
     let mut suppressions = Suppressions::default();
     for path in files.of("--suppress") {
@@ -18,7 +22,7 @@ pub fn main(arguments: &[String]) -> Result {
             .read(&rules)
             .map_err(|(line, why)| Error::Usage(format!("{}:{line}: {why}", path.display())))?;
     }
-    let Some(Outcome { status, outputs }) = tool::run("check", &arguments)? else { return Ok(()) };
+    let Some(Outcome { status, outputs }) = tool::run("check", start, &arguments)? else { return Ok(()) };
     let all: Option<Vec<_>> = outputs.iter().map(|output| findings::from_json(output)).collect();
     let all =
         all.ok_or_else(|| Error::Usage("the program ended while its findings were being saved".into()))?;

@@ -11,7 +11,8 @@ use warploom_cache::{Cache, Key};
 use warploom_model::{GPUS, Gpu};
 use warploom_toolchain::{Error, Toolkit};
 
-use self::properties::{Device, comparison, listing};
+pub use self::properties::Device;
+use self::properties::{comparison, listing};
 use crate::settings::{self, Settings};
 use crate::{Result, help, print, toolkit};
 
@@ -69,7 +70,7 @@ fn none_because(why: &str) -> String {
     format!("none: {}\n", why.trim().trim_start_matches("warploom: ").trim_start_matches("error: "))
 }
 
-fn devices(toolkit: &Toolkit, kind: &'static str, model: &str) -> std::result::Result<Vec<Device>, String> {
+pub fn devices(toolkit: &Toolkit, kind: &'static str, model: &str) -> std::result::Result<Vec<Device>, String> {
     let answer = query(toolkit, kind, model, &[])?;
     Ok(answer.lines().filter_map(|line| Device::parse(kind, Gpu::named(model).ok(), line)).collect())
 }
@@ -96,7 +97,7 @@ fn query(
 ) -> std::result::Result<String, String> {
     let mut tool = Command::new(toolkit.root().join("libexec/devices"));
     // These would select the CPU.
-    tool.env_remove("WARPLOOM_ENGINE").env_remove("WARPLOOM_MODEL");
+    tool.env_remove("WARPLOOM_ENGINE").env_remove("WARPLOOM_MODEL").env_remove("WARPLOOM_TOOL");
     let output = tool.args(arguments).env(settings::DEVICE, device).env(settings::MODEL, model).output();
     let output = output.map_err(|error| format!("cannot run {}: {error}\n", tool.get_program().display()))?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();

@@ -5,9 +5,12 @@
 mod cc;
 mod check;
 mod devices;
+mod environment;
+mod exec;
 mod profile;
 mod run;
 mod settings;
+mod stand_ins;
 mod tool;
 mod toolkit;
 
@@ -18,12 +21,13 @@ use std::process::ExitCode;
 use warploom_toolchain::Error;
 
 type Result<T = ()> = std::result::Result<T, Error>;
+type Main = fn(&[String]) -> Result;
 
 struct Subcommand {
     name: &'static str,
     arguments: &'static str,
     summary: &'static str,
-    run: fn(&[String]) -> Result,
+    run: Main,
 }
 
 const SUBCOMMANDS: &[Subcommand] = &[
@@ -57,6 +61,18 @@ const SUBCOMMANDS: &[Subcommand] = &[
         summary: "List the devices and the models of GPUs, with their properties",
         run: devices::main,
     },
+    Subcommand {
+        name: "exec",
+        arguments: "[--check | --profile] [flags] -- COMMAND...",
+        summary: "Run any command (make, cmake, python) with warploom as its CUDA toolkit and driver",
+        run: exec::main,
+    },
+    Subcommand {
+        name: "env",
+        arguments: "[sh | fish | plain] [flags]",
+        summary: "Print the variables that `exec` sets, for a shell or a CI job",
+        run: environment::main,
+    },
 ];
 
 fn main() -> ExitCode {
@@ -73,6 +89,9 @@ fn dispatch() -> Result {
         argument.into_string().map_err(|bytes| Error::Usage(format!("the argument {bytes:?} is not UTF-8")))
     };
     let arguments = env::args_os().skip(1).map(text).collect::<Result<Vec<_>>>()?;
+    if let Some(main) = env::current_exe().ok().and_then(|program| stand_ins::named(&program)) {
+        return main(&arguments);
+    }
     let Some((name, arguments)) = arguments.split_first() else {
         return Err(Error::Usage(format!("no command given\n\n{}", help().trim_end())));
     };
@@ -89,7 +108,7 @@ fn help() -> String {
     for Subcommand { name, arguments, summary, .. } in SUBCOMMANDS {
         text += &format!("  {}\n      {summary}\n", format!("warploom {name} {arguments}").trim_end());
     }
-    format!("{text}\nFlags of `run`, besides those in `warploom cc --help`:\n{}", settings::help())
+    format!("{text}\nFlags of all but `cc` (`run`, `check` and `profile` also take those in `warploom cc --help`):\n{}", settings::help())
 }
 
 /// Writes to standard output. A reader that has left, as `head` does, is no error.

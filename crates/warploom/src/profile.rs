@@ -6,7 +6,7 @@ use warploom_model::Gpu;
 use warploom_toolchain::Error;
 
 use crate::tool::{self, Files};
-use crate::{Result, settings};
+use crate::{Result, run, settings};
 
 /// The page has a mark for each of the other parts.
 const PAGE: &str = include_str!("profile/page.html");
@@ -19,13 +19,17 @@ const SCRIPTS: [&str; 4] = [
 ];
 
 pub fn main(arguments: &[String]) -> Result {
+    watch(arguments, run::command)
+}
+
+pub fn watch(arguments: &[String], start: tool::Start) -> Result {
     let (files, mut arguments) = Files::extract(arguments, &["--json", "--html"])?;
     let own = arguments.split(|argument| argument == "--").next().unwrap_or_default();
     let model = settings::Settings::extract(own)?.0.value(settings::MODEL);
     if model.is_none_or(|name| ["", "auto"].contains(&&*name)) {
         arguments.insert(own.len(), format!("--model={}", Gpu::USUAL.name));
     }
-    let Some(outcome) = tool::run("profile", &arguments)? else { return Ok(()) };
+    let Some(outcome) = tool::run("profile", start, &arguments)? else { return Ok(()) };
     let report = Report::of(&outcome.outputs);
     for text in report.values("text") {
         let text = serde_json::from_str::<String>(text);

@@ -60,7 +60,7 @@ fn program(mut options: Options, settings: &Settings) -> Result<Command> {
         program.arg0(target.with_extension("")).args(arguments);
         program
     };
-    settings.apply(&mut program);
+    program.envs(settings.variables());
     Ok(program)
 }
 

@@ -2,7 +2,6 @@
 
 use std::env;
 use std::num::NonZeroU64;
-use std::process::Command;
 
 use warploom_model::{Gpu, KnownRegisters};
 use warploom_toolchain::Error;
@@ -37,6 +36,7 @@ impl Takes {
 }
 
 pub const DEVICE: &str = "WARPLOOM_DEVICE";
+pub const ENGINE: &str = "WARPLOOM_ENGINE";
 pub const MODEL: &str = "WARPLOOM_MODEL";
 
 const SETTINGS: &[Setting] = &[
@@ -48,7 +48,7 @@ const SETTINGS: &[Setting] = &[
     },
     Setting {
         flag: "--engine",
-        variable: "WARPLOOM_ENGINE",
+        variable: ENGINE,
         takes: Takes::OneOf(&["auto", "interpreter", "compiled"]),
         help: "How the CPU runs them",
     },
@@ -116,8 +116,8 @@ impl Settings {
         chosen.map(|(_, value)| value.clone()).or_else(|| env::var(variable).ok())
     }
 
-    pub fn apply(&self, program: &mut Command) {
-        program.envs(self.0.iter().cloned());
+    pub fn variables(&self) -> impl Iterator<Item = (&'static str, String)> {
+        self.0.iter().cloned()
     }
 }
 

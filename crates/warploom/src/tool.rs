@@ -3,12 +3,15 @@
 use std::fs;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::ExitStatus;
+use std::process::{Command, ExitStatus};
 
 use warploom_cache::Cache;
 use warploom_toolchain::Error;
 
-use crate::{Result, run};
+use crate::Result;
+
+/// Gives what a verb's arguments ask to run, or `None` if they asked for help and have had it.
+pub type Start = fn(&[String]) -> Result<Option<Command>>;
 
 /// A finished run.
 pub struct Outcome {
@@ -55,9 +58,9 @@ pub fn cannot(verb: &'static str, path: &Path) -> impl FnOnce(std::io::Error) ->
     move |source| Error::File { verb, path: path.to_owned(), source }
 }
 
-/// Takes the arguments of `run`. Gives `None` if they asked for help.
-pub fn run(tool: &str, arguments: &[String]) -> Result<Option<Outcome>> {
-    let Some(mut program) = run::command(&[&["--device=cpu".to_owned()], arguments].concat())? else {
+/// Watches every process of the command that `start` makes of `arguments`, if it makes one.
+pub fn run(tool: &str, start: Start, arguments: &[String]) -> Result<Option<Outcome>> {
+    let Some(mut program) = start(&[&["--device=cpu".to_owned()], arguments].concat())? else {
         return Ok(None);
     };
     if program.get_envs().any(|(_, value)| value.is_some_and(|value| value == "gpu" || value == "compiled")) {

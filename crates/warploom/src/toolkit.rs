@@ -7,15 +7,34 @@ use warploom_cache::{private_folder, user_folder};
 use warploom_toolchain::{Packed, Toolkit};
 
 use crate::Result;
+use crate::stand_ins::STAND_INS;
+use crate::tool::cannot;
 
 include!(concat!(env!("OUT_DIR"), "/toolkit.rs"));
 
 const VARIABLE: &str = "WARPLOOM_DATA_DIR";
 
 pub fn unpacked() -> Result<Toolkit> {
+    if let Some(toolkit) = env::current_exe().ok().and_then(|program| around(&program)) {
+        return Ok(toolkit);
+    }
     let folder =
         development_folder().map_or_else(|| user_folder(VARIABLE, "XDG_DATA_HOME", ".local/share"), Ok)?;
     Toolkit::unpack(&folder, NAME, FILES)
+}
+
+/// The toolkit, with this command in its `bin`. That is a copy, so that a build which was configured with this
+/// toolkit keeps a compiler that matches it when the command is upgraded.
+pub fn with_commands() -> Result<Toolkit> {
+    let toolkit = unpacked()?;
+    let command = env::current_exe().map_err(cannot("find", "this command".as_ref()))?;
+    toolkit.install(&command, &STAND_INS.map(|(name, _)| name))?;
+    Ok(toolkit)
+}
+
+/// The toolkit whose `bin` holds `program`.
+pub fn around(program: &Path) -> Option<Toolkit> {
+    Toolkit::at(program.parent().filter(|folder| folder.ends_with("bin"))?.parent()?)
 }
 
 /// Each build of a developer's has another toolkit, so those go where `cargo clean` removes them.

@@ -1,11 +1,14 @@
 /* Describes the devices that WARPLOOM_DEVICE and WARPLOOM_MODEL select, as any CUDA program would see them.
- * Each has a line with its name, a tab, its bytes of memory, and its attributes from number 1 on.
+ * Each has a line with its name, a tab, its UUID, a tab, its bytes of memory, and its attributes from number 1 on.
  * With an argument, it prints only the lowest compute capability among them. */
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 
 static void describe(int number, const struct cudaDeviceProp *device) {
-    printf("%s\t%zu", device->name, device->totalGlobalMem);
+    printf("%s\tGPU", device->name);
+    for (int at = 0; at < 16; at++)
+        printf("%s%02x", at == 0 || at == 4 || at == 6 || at == 8 || at == 10 ? "-" : "", device->uuid.bytes[at] & 0xff);
+    printf("\t%zu", device->totalGlobalMem);
     for (int attribute = 1; attribute < cudaDevAttrMax; attribute++) {
         int value = 0;
         cudaDeviceGetAttribute(&value, (enum cudaDeviceAttr)attribute, number);

@@ -21,11 +21,11 @@ pub enum Takes {
     Checked(fn(&mut Options, &str) -> Result<(), String>),
 }
 
-/// Build systems read the first and fourth lines.
+/// Build systems read the first and fourth lines, and CMake before 4.1 looks for the words in the third.
 const VERSION: &str = concat!(
     "nvcc: warploom Cuda compiler driver\n",
     "An open CUDA platform, which is not NVIDIA's\n",
-    "Built on clang\n",
+    "Built on clang, to stand in for `nvcc: NVIDIA (R) Cuda compiler driver`\n",
     "Cuda compilation tools, release 13.0, V13.0.88\n",
     "Build warploom_",
     env!("CARGO_PKG_VERSION"),

@@ -8,6 +8,7 @@ pub struct Device {
     kind: &'static str,
     model: Option<&'static Gpu>,
     name: String,
+    uuid: String,
     /// The bytes of memory, and then each attribute at its own number.
     figures: Vec<i64>,
 }
@@ -72,12 +73,14 @@ const COLUMNS: &[(&str, &str)] = &[
 impl Device {
     /// Reads a line of the toolkit's `devices` program.
     pub fn parse(kind: &'static str, model: Option<&'static Gpu>, line: &str) -> Option<Self> {
-        let (name, figures) = line.rsplit_once('\t')?;
+        let (names, figures) = line.rsplit_once('\t')?;
+        let (name, uuid) = names.rsplit_once('\t')?;
         let figures = figures.split(' ').map(|figure| figure.parse().ok()).collect::<Option<_>>()?;
         Some(Self {
             kind: if model.is_some() { "model" } else { kind },
             model,
             name: name.to_owned(),
+            uuid: uuid.to_owned(),
             figures,
         })
     }
@@ -86,6 +89,26 @@ impl Device {
         let fields = PROPERTIES.iter().map(|&(field, .., value)| (field, value(self)));
         let own = [("kind", json!(self.kind)), ("name", json!(self.name))];
         own.into_iter().chain(fields).filter(|(_, value)| !value.is_null()).collect()
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn uuid(&self) -> &str {
+        &self.uuid
+    }
+
+    pub fn memory_bytes(&self) -> i64 {
+        self.figures[0]
+    }
+
+    pub fn clock_khz(&self) -> i64 {
+        self.get(cudaDevAttrClockRate)
+    }
+
+    pub fn bus(&self) -> i64 {
+        self.get(cudaDevAttrPciBusId)
     }
 
     fn get(&self, attribute: cudaDeviceAttr) -> i64 {
@@ -101,7 +124,7 @@ impl Device {
         (self.kind != "cpu").then_some(figure)
     }
 
-    fn capability(&self) -> (u32, u32) {
+    pub fn capability(&self) -> (u32, u32) {
         (
             self.get(cudaDevAttrComputeCapabilityMajor) as u32,
             self.get(cudaDevAttrComputeCapabilityMinor) as u32,
