@@ -149,10 +149,7 @@ impl Toolchain {
         let (options, mut command) = (&self.options, self.clang.command());
         let architecture = options.architecture();
         command.args(CUDA_FLAGS.split_whitespace()).args(COMPILER_MACROS.split_whitespace());
-        command
-            .args(self.wrapper_flags())
-            .arg("-idirafter")
-            .arg(self.toolkit.headers().join("warploom/fallback"));
+        command.args(self.wrapper_flags()).arg("-isystem").arg(self.openmp_headers());
         command.arg(format!("--cuda-gpu-arch=sm_{architecture}"));
         command.arg(format!("-D__CUDA_ARCH_LIST__={architecture}0"));
         command.arg(format!("-std={}", options.standard.as_deref().unwrap_or("gnu++17")));
@@ -166,6 +163,7 @@ impl Toolchain {
                 .args(self.host_flags_for_clang()),
             Side::Device => command
                 .args(DEVICE_FLAGS.split(' '))
+                .args(self.uses_openmp().then_some("-D_OPENMP=201511"))
                 .args(options.floats.flush_to_zero.then_some("-fgpu-flush-denormals-to-zero"))
                 .args(options.floats.no_contraction.then_some("-ffp-contract=off")),
         };

@@ -10,7 +10,7 @@ use crate::device_link::unlinked_units;
 use crate::front_end::{Side, as_operand};
 use crate::options::{Goal, Input, Language};
 use crate::process::each;
-use crate::{Error, Result, Toolchain, cannot, write};
+use crate::{Error, Result, Toolchain, assemble, cannot, write};
 
 impl Toolchain {
     /// Does what nvcc would, short of running the program or printing an answer.
@@ -26,6 +26,9 @@ impl Toolchain {
         }
         if options.dry_run {
             return Ok(());
+        }
+        if let (Goal::Container(extension), Some(ptx)) = (options.goal, options.ptx_to_assemble()) {
+            return assemble(ptx, &options.output_or(&named_after(ptx, extension)));
         }
         self.check_files()?;
         match options.goal {
@@ -156,7 +159,7 @@ impl Toolchain {
             Input::File(file) => Some(as_operand(file)),
             _ => None,
         });
-        self.run(Command::new("ar").arg("qcs").arg(as_operand(library)).args(members))
+        self.run(Command::new(self.options.archiver.as_deref().unwrap_or("ar".as_ref())).arg("qcs").arg(as_operand(library)).args(members))
     }
 
     /// A command that reads `source` in its language.

@@ -1,10 +1,9 @@
 //! Makes the user's flags for the host compiler, which were written for gcc, into flags for clang.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use crate::Toolchain;
-use crate::options::Language;
 
 /// Flags that clang is known to take. Any other costs one quick run of clang to find out.
 const FAMILIAR: [&str; 7] = ["-O", "-g", "-fPI", "-fpi", "-pthread", "-fopenmp", "-shared"];
@@ -18,13 +17,6 @@ impl Toolchain {
                 !["-W", "-pedantic", "-fdiagnostics"].iter().any(|start| flag.starts_with(start))
             });
             self.drop_unknown(&mut flags);
-            if !self.has_openmp()
-                && let Some(flag) = flags.iter_mut().find(|flag| *flag == "-fopenmp")
-            {
-                // clang cannot generate calls of gcc's library, but gcc's objects still need it linked.
-                *flag = "-fopenmp=libgomp".into();
-                self.warn_of_serial_openmp();
-            }
             // nvcc's host compiler fuses only where the processor can, and clang's CUDA mode would go further.
             flags.insert(0, "-ffp-contract=on".into());
             flags.extend(self.options.shared.then(|| "-fPIC".into()));
@@ -48,26 +40,6 @@ impl Toolchain {
                 "warploom: warning: clang has no `{flag}`, so .cu files are compiled without it\n"
             ));
             flags.retain(|other| other != flag);
-        }
-    }
-
-    /// Whether clang's OpenMP library, which is a package of its own, is installed.
-    fn has_openmp(&self) -> bool {
-        let real = self.clang.path().canonicalize().unwrap_or_default();
-        let header = format!("lib/clang/{}/include/omp.h", self.clang.version());
-        [real.ancestors().nth(2), Some(Path::new("/usr"))]
-            .iter()
-            .flatten()
-            .any(|prefix| prefix.join(&header).exists())
-    }
-
-    fn warn_of_serial_openmp(&self) {
-        if self.options.files().any(|file| self.options.language_of(file) == Some(Language::Cuda)) {
-            self.warn(&format!(
-                "warploom: warning: OpenMP regions in .cu files will run on one thread\n  \
-                 help: install clang's OpenMP library, as with `sudo apt-get install libomp-{}-dev`\n",
-                self.clang.version()
-            ));
         }
     }
 

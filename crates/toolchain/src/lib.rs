@@ -23,6 +23,7 @@ mod front_end;
 mod goals;
 mod host_flags;
 mod link;
+mod openmp;
 mod options;
 mod process;
 mod toolkit;

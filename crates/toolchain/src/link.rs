@@ -12,7 +12,7 @@ use crate::process::on_path;
 use crate::{Result, Toolchain};
 
 /// Flags with which clang's objects need clang's own libraries or plugins.
-const NEED_CLANG: [&str; 5] = ["-fsanitize", "-flto", "-fprofile", "--coverage", "-fopenmp"];
+const NEED_CLANG: [&str; 4] = ["-fsanitize", "-flto", "-fprofile", "--coverage"];
 
 impl Toolchain {
     /// Links `inputs`, in which objects stand for the sources.
@@ -48,14 +48,15 @@ impl Toolchain {
         let needs_clang = |flag: &String| NEED_CLANG.iter().any(|start| flag.starts_with(start));
         let gcc = || on_path("g++".as_ref()).filter(|_| !self.options.host_flags.iter().any(needs_clang));
         let (mut command, flags) = match self.chosen_host_compiler().or_else(gcc) {
-            Some(compiler) => (Command::new(compiler), &self.options.host_flags[..]),
+            Some(compiler) => (Command::new(compiler), self.options.host_flags.clone()),
             None => {
                 let mut clang = self.clang.command();
                 clang.args(["--driver-mode=g++", "-w", "-Qunused-arguments", "-lstdc++"]);
-                (clang, self.host_flags_for_clang())
+                let for_gomp = |flag: &String| if flag == "-fopenmp" { "-fopenmp=libgomp".into() } else { flag.clone() };
+                (clang, self.host_flags_for_clang().iter().map(for_gomp).collect())
             }
         };
-        command.args(self.options.shared.then_some("-shared")).args(flags);
+        command.args(self.options.shared.then_some("-shared")).args(flags).args(self.search_path());
         for folder in std::iter::once(&self.toolkit.libraries()).chain(&self.options.library_folders) {
             command.arg([OsStr::new("-L"), folder.as_os_str()].join(OsStr::new("")));
         }
@@ -79,24 +80,20 @@ impl Toolchain {
         command
     }
 
-    /// Links our runtime. The program looks for it beside itself, and then in the toolkit; and it does so
-    /// before `LD_LIBRARY_PATH`, where NVIDIA's libraries of the same names may be.
-    fn runtime_flags(&self) -> Vec<OsString> {
-        let libraries = match self.options.runtime {
+    fn runtime_flags(&self) -> &'static [&'static str] {
+        match self.options.runtime {
             // The archive could find the core library itself, but this way `ldd` shows it.
-            Runtime::Static => "-lcudart_static -Wl,--no-as-needed,-lwarploom_core,--as-needed",
-            Runtime::Shared => "-lcudart",
-            Runtime::None => "",
-        };
-        let flags = format!("-Wl,--as-needed {libraries} -Wl,--disable-new-dtags,-rpath,$ORIGIN");
-        let mut flags: Vec<OsString> = flags.split_whitespace().map(OsString::from).collect();
-        flags.extend([
-            "-Xlinker".into(),
-            "-rpath".into(),
-            "-Xlinker".into(),
-            self.toolkit.libraries().into(),
-        ]);
-        flags
+            Runtime::Static => &["-lcudart_static", "-Wl,--no-as-needed,-lwarploom_core,--as-needed"],
+            Runtime::Shared => &["-Wl,--as-needed", "-lcudart"],
+            Runtime::None => &["-Wl,--as-needed"],
+        }
+    }
+
+    /// The program looks for our libraries beside itself, and then in the toolkit. It does so before the user's
+    /// own rpath and `LD_LIBRARY_PATH`, where NVIDIA's libraries of the same names may be.
+    fn search_path(&self) -> [OsString; 5] {
+        let [first, linker, rpath] = ["-Wl,--disable-new-dtags,-rpath,$ORIGIN", "-Xlinker", "-rpath"].map(OsString::from);
+        [first, linker.clone(), rpath, linker, self.toolkit.libraries().into()]
     }
 
     /// The objects and static libraries among `inputs`, as far as they are the user's own.

@@ -8,7 +8,7 @@ use warploom_fatbin::Kind;
 
 use crate::dependencies::{self, Files};
 use crate::device_code::{DeviceCode, demangled};
-use crate::front_end::{COMPILER_MACROS, Side, Translation, as_operand};
+use crate::front_end::{COMPILER_MACROS, Side, Translation, as_operand, internal};
 use crate::options::Language;
 use crate::process::{both, on_path};
 use crate::{Error, Result, Toolchain, edits, write};
@@ -50,6 +50,9 @@ impl Toolchain {
         write(&edited, host_ir)?;
         let mut command = self.clang.command();
         command.args(["-c", "-w", "-Qunused-arguments"]).args(self.host_flags_for_clang());
+        if self.uses_openmp() {
+            internal(&mut command, "-mlink-builtin-bitcode", self.openmp_adapter()?);
+        }
         self.run(command.arg(edited).arg("-o").arg(object))?;
         Ok(&device.files | &host.files)
     }

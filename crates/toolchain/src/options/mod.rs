@@ -50,6 +50,17 @@ pub(crate) enum Input {
     LinkerFlag(String),
 }
 
+impl Input {
+    /// Another toolkit's runtime or driver, given by its path, stands for ours.
+    fn named(path: PathBuf) -> Self {
+        let name = path.file_name().and_then(|name| name.to_str()?.strip_prefix("lib")?.split('.').next());
+        match name.filter(|_| is_linker_input(&path)) {
+            Some(name @ ("cuda" | "cudart" | "cudart_static" | "cudadevrt")) => Self::Library(name.into()),
+            _ => Self::File(path),
+        }
+    }
+}
+
 /// Which CUDA runtime library a program is linked with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Runtime {
@@ -97,6 +108,7 @@ pub struct Options {
     pub(crate) standard: Option<String>,
     pub(crate) host_flags: Vec<String>,
     pub(crate) host_compiler: Option<PathBuf>,
+    pub(crate) archiver: Option<PathBuf>,
     pub(crate) library_folders: Vec<PathBuf>,
     pub(crate) runtime: Runtime,
     pub(crate) shared: bool,
@@ -126,7 +138,7 @@ impl Options {
             if let Some(file) = word.strip_prefix('@') {
                 options.response_files.push(file.to_owned());
             } else if !word.starts_with('-') {
-                options.inputs.push(Input::File(word.into()));
+                options.inputs.push(Input::named(word.into()));
             } else if let Some((flag, attached)) = table::find(&word) {
                 let applied = options.apply(flag, attached, &mut rest);
                 applied.map_err(|why| Error::Usage(format!("`{word}` {why}")))?;
@@ -185,6 +197,11 @@ impl Options {
             self.includes.push(("-I", folder));
         } else if let Some(standard) = after("-std=").filter(|standard| standard.contains("++")) {
             self.standard = Some(standard);
+        } else if let "-MD" | "-MMD" = flag {
+            self.make_rule.while_compiling = true;
+            self.make_rule.without_system_headers = flag == "-MMD";
+        } else if flag == "-MP" {
+            self.make_rule.phony_targets = true;
         } else if after("-Wl,").or(after("-l")).or(after("-L")).is_some() {
             self.inputs.push(Input::LinkerFlag(flag.into()));
         } else {
@@ -236,6 +253,12 @@ impl Options {
     /// Whether `file` is something to compile or to link, going by its name.
     pub fn can_build(&self, file: &Path) -> bool {
         self.language_of(file).is_some() || is_linker_input(file)
+    }
+
+    /// The one input, if that is PTX to be made a "cubin".
+    pub(crate) fn ptx_to_assemble(&self) -> Option<&Path> {
+        let is_alone = matches!(self.goal, Goal::Container(_)) && self.files().count() == 1;
+        self.files().find(|file| is_alone && file.extension().is_some_and(|end| end == "ptx"))
     }
 
     pub(crate) fn sources(&self) -> Vec<(&Path, Language)> {

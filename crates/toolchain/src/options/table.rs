@@ -51,7 +51,7 @@ pub const FLAGS: &[Flag] = &[
     flag("-shared", Nothing(|o| o.shared = true), "Make a shared library"),
     flag("--portable", Nothing(|o| o.portable = true), "Link a program that can be copied to another machine"),
     flag("-ptx", Nothing(|o| o.goal = Goal::Ptx), "Compile each source to PTX"),
-    flag("-cubin", Nothing(|o| o.goal = Goal::Container("cubin")), "Compile each source for cuModuleLoad"),
+    flag("-cubin", Nothing(|o| o.goal = Goal::Container("cubin")), "Compile each source, or PTX, for cuModuleLoad"),
     flag("-fatbin", Nothing(|o| o.goal = Goal::Container("fatbin")), "The same as -cubin"),
     flag("-E --preprocess", Nothing(|o| o.goal = Goal::Preprocess), "Only preprocess"),
     flag("-run", Nothing(|o| o.goal = Goal::Run), "Link a program and run it"),
@@ -85,7 +85,7 @@ pub const FLAGS: &[Flag] = &[
     flag("-g --debug", Nothing(|o| o.host_flag("-g")), "Full debug information for host code"),
     flag("-pg --profile", Nothing(|o| o.host_flag("-pg")), "Instrument host code for gprof"),
     flag("-noeh --no-exceptions", Nothing(|o| o.host_flag("-fno-exceptions")), "No exceptions in host code"),
-    flag("-Xcompiler --compiler-options", Value(|o, flags| words::flags(&flags).iter().for_each(|flag| o.host_flag(flag))), "Flags for host code"),
+    flag("-Xcompiler --compiler-options", Value(compiler_flags), "Flags for host code"),
     flag("-ccbin --compiler-bindir", Value(|o, path| o.host_compiler = Some(path.into())), "The compiler for C and C++ files, and the linker"),
     flag("--forward-unknown-to-host-compiler --forward-unknown-to-host-linker --forward-unknown-opts", Nothing(|o| o.forward_unknown = true), "Treat unknown flags as -Xcompiler"),
 
@@ -93,6 +93,7 @@ pub const FLAGS: &[Flag] = &[
     flag("-l --library", List(|o, name| o.inputs.push(Input::Library(name))), "Link a library"),
     flag("-L --library-path", List(|o, folder| o.library_folders.push(folder.into())), "Look for libraries there"),
     flag("-Xlinker --linker-options", Value(linker_flags), "Flags for the linker"),
+    flag("-arbin --archiver-binary", Value(|o, path| o.archiver = Some(path.into())), "The `ar` for -lib"),
     flag("-cudart", Checked(runtime), "static (the default), shared or none"),
 
     // Dependency files.
@@ -117,7 +118,8 @@ pub const FLAGS: &[Flag] = &[
 
     // These tune NVIDIA's tools or their warnings, or ask for what we always do.
     flag("-m64 -lineinfo --generate-line-info -src-in-ptx --source-in-ptx -res-usage --resource-usage \
-          -dlto -lto -restrict --extra-device-vectorization -ewp --extensible-whole-program \
+          -dlto --dlink-time-opt -lto -gen-opt-lto -jobserver -reloc-ptx --relocatable-ptx \
+          -aug-hls --augment-host-linker-script -restrict --extra-device-vectorization -ewp --extensible-whole-program \
           --allow-unsupported-compiler --use-local-env -noprof --dont-use-profile -no-compress \
           -Wno-deprecated-gpu-targets -Wno-deprecated-declarations -Wreorder -Wdefault-stream-launch \
           -Wmissing-launch-bounds -Wext-lambda-captures-this -err-no --display-error-number \
@@ -129,7 +131,8 @@ pub const FLAGS: &[Flag] = &[
           -Werror -diag-suppress -diag-warn -diag-error -dopt -cudadevrt -compress-mode -Ofc --Ofast-compile \
           -ftemplate-backtrace-limit -ftemplate-depth -brief-diag --brief-diagnostics -frandom-seed \
           -target-dir --target-directory -ldir --libdevice-directory -jtd --jump-table-density -time \
-          -static-global-template-stub -device-entity-has-hidden-visibility -opt-info --optimization-info",
+          -static-global-template-stub -device-entity-has-hidden-visibility -opt-info --optimization-info \
+          -split-compile-extended -fdevice-time-trace -device-stack-protector -e --entries -hls --host-linker-script",
          Value(|_, _| {}), ""),
 ];
 
@@ -158,6 +161,16 @@ fn fast_math(options: &mut Options) {
     define(options, "__USE_FAST_MATH__");
     let floats = &mut options.floats;
     (floats.flush_to_zero, floats.approximate_division, floats.approximate_square_root) = (true, true, true);
+}
+
+fn compiler_flags(options: &mut Options, flags: String) {
+    let mut words = words::flags(&flags).into_iter();
+    while let Some(word) = words.next() {
+        match ["-isystem", "-include", "-iquote", "-I"].into_iter().find(|name| *name == word) {
+            Some(name) if words.len() > 0 => options.includes.extend(words.next().map(|path| (name, path))),
+            _ => options.host_flag(&word),
+        }
+    }
 }
 
 fn linker_flags(options: &mut Options, flags: String) {
