@@ -159,7 +159,12 @@ impl Toolchain {
             Input::File(file) => Some(as_operand(file)),
             _ => None,
         });
-        self.run(Command::new(self.options.archiver.as_deref().unwrap_or("ar".as_ref())).arg("qcs").arg(as_operand(library)).args(members))
+        self.run(
+            Command::new(self.options.archiver.as_deref().unwrap_or("ar".as_ref()))
+                .arg("qcs")
+                .arg(as_operand(library))
+                .args(members),
+        )
     }
 
     /// A command that reads `source` in its language.

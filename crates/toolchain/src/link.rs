@@ -38,7 +38,9 @@ impl Toolchain {
     fn portable_runtime(&self, work: &Path) -> Result<PathBuf> {
         let (source, object) = (self.toolkit.root().join("libexec/loader.c"), work.join("portable.o"));
         let mut command = self.clang.command();
-        command.args(["-c", "-fPIC", "-w", "-DPORTABLE", "-DSYMBOLS=\"symbols.h\"", "-I"]).arg(self.toolkit.libraries());
+        command
+            .args(["-c", "-fPIC", "-w", "-DPORTABLE", "-DSYMBOLS=\"symbols.h\"", "-I"])
+            .arg(self.toolkit.libraries());
         self.run(command.arg(source).arg("-o").arg(&object)).map(|()| object)
     }
 
@@ -52,7 +54,8 @@ impl Toolchain {
             None => {
                 let mut clang = self.clang.command();
                 clang.args(["--driver-mode=g++", "-w", "-Qunused-arguments", "-lstdc++"]);
-                let for_gomp = |flag: &String| if flag == "-fopenmp" { "-fopenmp=libgomp".into() } else { flag.clone() };
+                let for_gomp =
+                    |flag: &String| if flag == "-fopenmp" { "-fopenmp=libgomp".into() } else { flag.clone() };
                 (clang, self.host_flags_for_clang().iter().map(for_gomp).collect())
             }
         };
@@ -61,7 +64,8 @@ impl Toolchain {
             command.arg([OsStr::new("-L"), folder.as_os_str()].join(OsStr::new("")));
         }
         // The stand-ins for libraries that we lack must come after any real ones.
-        let mut last_folders = env::var_os("LIBRARY_PATH").filter(|list| !list.is_empty()).into_iter().collect::<Vec<_>>();
+        let mut last_folders =
+            env::var_os("LIBRARY_PATH").filter(|list| !list.is_empty()).into_iter().collect::<Vec<_>>();
         last_folders.push(self.toolkit.libraries().join("stubs").into());
         command.env("LIBRARY_PATH", last_folders.join(OsStr::new(":")));
         // Makefiles name these out of habit. A second copy of the runtime would only get in the way.
@@ -92,7 +96,8 @@ impl Toolchain {
     /// The program looks for our libraries beside itself, and then in the toolkit. It does so before the user's
     /// own rpath and `LD_LIBRARY_PATH`, where NVIDIA's libraries of the same names may be.
     fn search_path(&self) -> [OsString; 5] {
-        let [first, linker, rpath] = ["-Wl,--disable-new-dtags,-rpath,$ORIGIN", "-Xlinker", "-rpath"].map(OsString::from);
+        let [first, linker, rpath] =
+            ["-Wl,--disable-new-dtags,-rpath,$ORIGIN", "-Xlinker", "-rpath"].map(OsString::from);
         [first, linker.clone(), rpath, linker, self.toolkit.libraries().into()]
     }
 

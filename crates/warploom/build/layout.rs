@@ -11,7 +11,8 @@ const OFTEN_NAMED: &str = "cublas cublasLt cufft cufftw curand cusparse cusolver
     nvidia-ml nvJitLink nvToolsExt nvrtc nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps";
 
 const VERSION: &str = "{\"cuda\": {\"name\": \"warploom\", \"version\": \"13.0.88\"}}\n";
-const LIBDEVICE: &str = "Build systems look for this folder. warploom's mathematics is in include/warploom/math.\n";
+const LIBDEVICE: &str =
+    "Build systems look for this folder. warploom's mathematics is in include/warploom/math.\n";
 
 pub fn complete(files: &mut Vec<(String, Entry)>, out: &Path) {
     let text = |name: &str, text: &str| {

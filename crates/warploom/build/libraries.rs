@@ -51,7 +51,9 @@ pub fn build(core: &Path, tools: &Path, headers: &Path, out: &Path) -> Vec<(Stri
     fs::write(out.join("runtime.h"), runtime).unwrap();
     files.push(("libexec/symbols.h".into(), Entry::Data(out.join("symbols.h"))));
     files.push(("libexec/loader.c".into(), Entry::Data(tools.join("loader.c"))));
-    run(tool("CC", "cc").args(["-c", "-fPIC", "-w", "-I.", "-DSYMBOLS=<runtime.h>"]).arg(tools.join("loader.c")));
+    run(tool("CC", "cc")
+        .args(["-c", "-fPIC", "-w", "-I.", "-DSYMBOLS=<runtime.h>"])
+        .arg(tools.join("loader.c")));
     archive("libcudart_static.a", &["loader.o"]);
     files.push(("lib64/libcudart_static.a".into(), Entry::Located(out.join("libcudart_static.a"))));
 

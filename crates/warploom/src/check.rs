@@ -6,8 +6,8 @@ use std::io::{self, IsTerminal};
 use warploom_findings::{self as findings, Severity, Suppressions};
 use warploom_toolchain::Error;
 
-use crate::{Result, run};
 use crate::tool::{self, Files, Outcome, cannot};
+use crate::{Result, run};
 
 pub fn main(arguments: &[String]) -> Result {
     watch(arguments, run::command)

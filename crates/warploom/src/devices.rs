@@ -70,7 +70,11 @@ fn none_because(why: &str) -> String {
     format!("none: {}\n", why.trim().trim_start_matches("warploom: ").trim_start_matches("error: "))
 }
 
-pub fn devices(toolkit: &Toolkit, kind: &'static str, model: &str) -> std::result::Result<Vec<Device>, String> {
+pub fn devices(
+    toolkit: &Toolkit,
+    kind: &'static str,
+    model: &str,
+) -> std::result::Result<Vec<Device>, String> {
     let answer = query(toolkit, kind, model, &[])?;
     Ok(answer.lines().filter_map(|line| Device::parse(kind, Gpu::named(model).ok(), line)).collect())
 }

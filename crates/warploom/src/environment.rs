@@ -32,7 +32,9 @@ const VARIABLES: &[(&str, Effect, &str)] = &[
 type Syntax = (&'static str, fn(&str, &str) -> String);
 const SYNTAXES: &[Syntax] = &[
     ("sh", |name, value| format!("export {name}='{}'\n", value.replace('\'', r"'\''"))),
-    ("fish", |name, value| format!("set -gx {name} '{}';\n", value.replace('\\', r"\\").replace('\'', r"\'"))),
+    ("fish", |name, value| {
+        format!("set -gx {name} '{}';\n", value.replace('\\', r"\\").replace('\'', r"\'"))
+    }),
     ("plain", |name, value| format!("{name}={value}\n")),
 ];
 

@@ -108,7 +108,10 @@ fn help() -> String {
     for Subcommand { name, arguments, summary, .. } in SUBCOMMANDS {
         text += &format!("  {}\n      {summary}\n", format!("warploom {name} {arguments}").trim_end());
     }
-    format!("{text}\nFlags of all but `cc` (`run`, `check` and `profile` also take those in `warploom cc --help`):\n{}", settings::help())
+    format!(
+        "{text}\nFlags of all but `cc` (`run`, `check` and `profile` also take those in `warploom cc --help`):\n{}",
+        settings::help()
+    )
 }
 
 /// Writes to standard output. A reader that has left, as `head` does, is no error.

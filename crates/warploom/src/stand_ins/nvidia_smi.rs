@@ -56,15 +56,18 @@ pub fn main(arguments: &[String]) -> Result {
     let mut words = arguments.iter().map(String::as_str);
     while let Some(word) = words.next() {
         let (name, attached) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
-        let mut value =
-            || attached.or_else(|| words.next()).ok_or_else(|| Error::Usage(format!("`{word}` needs a value")));
+        let mut value = || {
+            attached.or_else(|| words.next()).ok_or_else(|| Error::Usage(format!("`{word}` needs a value")))
+        };
         match name {
             "-L" | "--list-gpus" => list = true,
             "--query-gpu" => fields = Some(value()?),
             "--format" => format = value()?,
             "-i" | "--id" => chosen = Some(value()?),
             "--version" => {
-                return print(&format!("DRIVER version : {DRIVER_VERSION}\nCUDA Version   : {CUDA_VERSION}\n"));
+                return print(&format!(
+                    "DRIVER version : {DRIVER_VERSION}\nCUDA Version   : {CUDA_VERSION}\n"
+                ));
             }
             _ => {
                 let known = "it takes -L, -i, --query-gpu, --format and --version";
@@ -74,14 +77,16 @@ pub fn main(arguments: &[String]) -> Result {
     }
     let model = env::var(settings::MODEL).unwrap_or_default();
     let devices = devices::devices(&toolkit::unpacked()?, "cpu", &model).map_err(Error::Program)?;
-    let all = devices.iter().enumerate().map(|(index, device)| Subject { index, count: devices.len(), device });
+    let all =
+        devices.iter().enumerate().map(|(index, device)| Subject { index, count: devices.len(), device });
     let names = |it: &Subject, id: &str| id == it.index.to_string() || id == it.device.uuid();
     let subjects: Vec<_> =
         all.filter(|it| chosen.is_none_or(|ids| ids.split(',').any(|id| names(it, id)))).collect();
     if subjects.is_empty() {
         return Err(Error::Usage(format!("there is no device {}", chosen.unwrap_or_default())));
     }
-    let line = |it: &Subject| format!("GPU {}: {} (UUID: {})\n", it.index, it.device.name(), it.device.uuid());
+    let line =
+        |it: &Subject| format!("GPU {}: {} (UUID: {})\n", it.index, it.device.name(), it.device.uuid());
     print(&match fields {
         Some(fields) => table(&subjects, fields, format)?,
         None if list => subjects.iter().map(line).collect(),
@@ -98,7 +103,8 @@ fn nvidias_own() -> Option<PathBuf> {
     }
     devices::gpu_architecture(&toolkit::unpacked().ok()?)?;
     let this = env::current_exe().ok();
-    let found = env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join("nvidia-smi")).collect::<Vec<_>>();
+    let found =
+        env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join("nvidia-smi")).collect::<Vec<_>>();
     let mut programs = found.iter().filter_map(|path| path.canonicalize().ok());
     programs.find(|path| Some(path) != this.as_ref() && toolkit::around(path).is_none())
 }

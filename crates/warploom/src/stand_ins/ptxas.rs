@@ -15,8 +15,9 @@ pub fn main(arguments: &[String]) -> Result {
     let mut words = arguments.iter().map(String::as_str);
     while let Some(word) = words.next() {
         let (name, attached) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
-        let mut value =
-            || attached.or_else(|| words.next()).ok_or_else(|| Error::Usage(format!("`{word}` needs a value")));
+        let mut value = || {
+            attached.or_else(|| words.next()).ok_or_else(|| Error::Usage(format!("`{word}` needs a value")))
+        };
         match name.trim_start_matches('-') {
             _ if !word.starts_with('-') => inputs.push(word),
             "V" | "version" => return print(VERSION),

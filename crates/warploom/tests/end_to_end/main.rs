@@ -8,6 +8,7 @@ mod libraries;
 mod profiling;
 mod programs;
 mod running;
+mod toolkit;
 
 use std::fs;
 use std::io::Read;
