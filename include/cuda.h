@@ -1,4 +1,4 @@
-/* The CUDA driver API. Generated from crates/api/declarations: do not edit. */
+/* The CUDA driver API. Generated from its declarations: do not edit. */
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__
 

@@ -1,4 +1,4 @@
-/* The functions of the CUDA runtime API. Generated from crates/api/declarations: do not edit. */
+/* The functions of the CUDA runtime API. Generated from its declarations: do not edit. */
 #ifndef __CUDA_RUNTIME_API_H__
 #define __CUDA_RUNTIME_API_H__
 

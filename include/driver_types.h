@@ -1,4 +1,4 @@
-/* The types and constants of the CUDA runtime API. Generated from crates/api/declarations: do not edit. */
+/* The types and constants of the CUDA runtime API. Generated from its declarations: do not edit. */
 #ifndef __DRIVER_TYPES_H__
 #define __DRIVER_TYPES_H__
 

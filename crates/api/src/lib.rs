@@ -27,7 +27,7 @@ pub use std::ffi::c_void;
 pub use argument::{In, Out, Pointer, fetch};
 pub use default_stream::{per_thread_default, with_per_thread_default};
 pub use error::{Error, Result};
-pub use shim::{Shim, shims};
+pub use shim::{Shim, jumps, shims};
 pub use table::*;
 pub use types::*;
 

@@ -51,7 +51,12 @@ pub fn shims() -> Vec<Shim> {
 }
 
 fn source(symbols: &[Symbol], target: fn(&Symbol) -> &'static str) -> String {
-    let jumps = symbols.iter().map(|symbol| format!("SHIM({:?}, {:?})\n", symbol.name, target(symbol)));
+    jumps(symbols.iter().map(|symbol| (symbol.name, target(symbol))))
+}
+
+/// C that makes the first name of each pair a jump to the private form of the second.
+pub fn jumps<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    let jumps = pairs.map(|(name, target)| format!("SHIM({name:?}, {target:?})\n"));
     PRELUDE.to_owned() + &jumps.collect::<String>()
 }
 

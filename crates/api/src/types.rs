@@ -7,6 +7,8 @@ use std::{fmt, mem};
 
 use crate::{In, Out, Pointer};
 
+#[doc(hidden)]
+#[macro_export]
 macro_rules! handle {
     ($name:ident) => {
         #[repr(transparent)]
@@ -23,42 +25,48 @@ macro_rules! handle {
     };
 }
 
+#[doc(hidden)]
+#[macro_export]
 macro_rules! enumerators {
     ($name:ident: $($enumerator:ident = $value:literal,)*) => {
         $(pub const $enumerator: $name = $name($value);)*
     };
 }
 
+#[doc(hidden)]
+#[macro_export]
 macro_rules! enumeration {
     ($name:ident: $($enumerator:ident = $value:literal,)*) => {
         #[repr(transparent)]
         #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
         pub struct $name(pub u32);
 
-        enumerators!($name: $($enumerator = $value,)*);
+        $crate::enumerators!($name: $($enumerator = $value,)*);
 
         impl $name {
             /// The first enumerator with this number.
             #[inline]
-            pub fn name(self) -> Option<&'static CStr> {
-                find_name(&[$(($value, concat!(stringify!($enumerator), "\0")),)*], self.0)
+            pub fn name(self) -> Option<&'static std::ffi::CStr> {
+                $crate::find_enumerator(&[$(($value, concat!(stringify!($enumerator), "\0")),)*], self.0)
             }
         }
 
-        impl fmt::Debug for $name {
+        impl std::fmt::Debug for $name {
             #[inline]
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                show(self.name(), self.0, f)
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                $crate::show_enumerator(self.name(), self.0, f)
             }
         }
     };
 }
 
-fn find_name(names: &[(u32, &'static str)], value: u32) -> Option<&'static CStr> {
+#[doc(hidden)]
+pub fn find_enumerator(names: &[(u32, &'static str)], value: u32) -> Option<&'static CStr> {
     CStr::from_bytes_with_nul(names.iter().find(|row| row.0 == value)?.1.as_bytes()).ok()
 }
 
-fn show(name: Option<&CStr>, value: u32, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+#[doc(hidden)]
+pub fn show_enumerator(name: Option<&CStr>, value: u32, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     match name {
         Some(name) => f.write_str(&name.to_string_lossy()),
         None => write!(f, "{value}"),

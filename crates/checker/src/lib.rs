@@ -16,6 +16,7 @@ mod plain_ptx;
 mod plan;
 mod progress;
 mod regions;
+mod routines;
 mod shadow;
 mod streams;
 
@@ -28,7 +29,9 @@ use std::sync::{Arc, Weak};
 use rustc_hash::FxHashMap;
 use warploom_api::*;
 use warploom_device::sync::Mutex;
-use warploom_device::{Allocation, Context, Launch, LaunchObserver, Mark, Observer, Operation, Stream, Work};
+use warploom_device::{
+    Allocation, Context, Launch, LaunchObserver, Mark, Observer, Operation, RoutineReport, Stream, Work,
+};
 use warploom_findings::{Finding, Kind};
 use warploom_ir::Kernel;
 use warploom_os::Stack;
@@ -133,6 +136,19 @@ impl Observer for &'static Checker {
     fn transferring(&self, stream: &Stream, position: u64, work: &Work) {
         progress::advance();
         self.complete(stream.id(), position, self.regions.transfer(work));
+    }
+
+    fn routine_ran(&self, stream: &Stream, position: u64, report: &RoutineReport) -> bool {
+        progress::advance();
+        let call = self.streams.lock().call_of(stream.id(), position);
+        let fault = routines::fault(&self.regions, report, &call);
+        let is_told = fault.is_some();
+        self.faulted.fetch_or(is_told, Relaxed);
+        if self.ledger.add_all(fault) {
+            self.save();
+        }
+        self.complete(stream.id(), position, routines::footprint(&self.regions, report));
+        is_told
     }
 
     fn substitute(&self, container: &[u8], ptx: &str) -> Option<String> {

@@ -248,7 +248,7 @@ impl Regions {
         let (name, from, to) = match work {
             Work::Copy(copy) => ("a copy", Some(copy.from()), copy.to()),
             Work::Fill(fill) => ("a memset", None, fill.to()),
-            Work::Kernel(_) | Work::Watch(_) => return Footprint::default(),
+            Work::Kernel(_) | Work::Watch(_) | Work::Routine(_) => return Footprint::default(),
         };
         let (mut footprint, extent) = (Footprint::of_host(name), to.extent());
         let (source, target) = (from.and_then(|from| self.under(from)), self.under(to));
@@ -278,7 +278,7 @@ impl Regions {
     }
 
     /// The region that a box lies in, and where in it the box starts.
-    fn under<'a>(&self, span: &'a Span) -> Option<(Arc<Region>, &'a Span, u64)> {
+    pub fn under<'a>(&self, span: &'a Span) -> Option<(Arc<Region>, &'a Span, u64)> {
         let address = match span.kind()? {
             MemoryKind::Registered => span.address().wrapping_sub(Platform::started()?.memory.offset(0)),
             _ => span.address(),

@@ -234,6 +234,11 @@ impl Streams {
         self.queued.get(&(stream, position)).map_or(0, |(_, frees)| *frees)
     }
 
+    /// Where the host asked for some queued work.
+    pub fn call_of(&self, stream: u64, position: u64) -> Stack {
+        self.queued.get(&(stream, position)).map(|(entry, _)| entry.call.clone()).unwrap_or_default()
+    }
+
     fn clock_at(&self, stream: u64, position: u64) -> Clock {
         self.timelines.get(&stream).map(|timeline| timeline.clock_at(position)).unwrap_or_default()
     }

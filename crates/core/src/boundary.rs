@@ -43,15 +43,20 @@ fn own_bug() -> Error {
 #[cold]
 #[inline(never)]
 fn failed(api: Api, name: &str, error: Error) -> CUresult {
-    static LOG_ERRORS: LazyLock<bool> =
-        LazyLock::new(|| std::env::var_os("WARPLOOM_LOG_ERRORS").is_some_and(|value| value == "1"));
     if api == Api::Runtime {
         warploom_runtime::record_error(&error);
     }
     let code = if api == Api::Runtime { error.runtime_code().name() } else { error.code().name() };
-    let code = code.unwrap_or_default().to_string_lossy();
+    report(name, &code.unwrap_or_default().to_string_lossy(), &error);
+    error.code()
+}
+
+/// Tells the observer and the user, as far as they want to know, that a function has failed with `code`.
+pub fn report(name: &str, code: &str, error: &Error) {
+    static LOG_ERRORS: LazyLock<bool> =
+        LazyLock::new(|| std::env::var_os("WARPLOOM_LOG_ERRORS").is_some_and(|value| value == "1"));
     if let Some(observer) = warploom_device::observer() {
-        observer.call_failed(name, &code, &error);
+        observer.call_failed(name, code, error);
     }
     if *LOG_ERRORS && error.code() != CUDA_ERROR_NOT_READY {
         let place = os::caller().map(|caller| format!(" at {caller}")).unwrap_or_default();
@@ -61,7 +66,6 @@ fn failed(api: Api, name: &str, error: Error) -> CUresult {
         let reason = error.to_string();
         say_once(if reason.starts_with(name) { reason } else { format!("{name}: {reason}") });
     }
-    error.code()
 }
 
 pub fn say(message: &str) {

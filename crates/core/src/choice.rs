@@ -44,7 +44,12 @@ fn before_initialisation(function: &str) -> Result<&'static DriverTable> {
     }
 }
 
-fn setting(name: &str) -> Option<String> {
+/// Whether the program runs on a GPU. Asking makes the choice.
+pub fn is_gpu() -> bool {
+    CHOSEN.as_ref().is_ok_and(|&chosen| std::ptr::eq(chosen, &GPU))
+}
+
+pub fn setting(name: &str) -> Option<String> {
     let value = env::var_os(name)?.to_string_lossy().into_owned();
     (!value.is_empty() && value != "auto").then_some(value)
 }

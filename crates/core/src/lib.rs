@@ -15,6 +15,8 @@ mod coverage;
 #[allow(unsafe_code)]
 mod exports;
 mod fit;
+mod libraries;
 #[allow(unsafe_code)]
 mod nvidia;
+mod staging;
 mod tools;

@@ -15,8 +15,9 @@ use crate::fit;
 
 const FILE_NAME: &str = "libcuda.so.1";
 
-/// Where containers, WSL2 and NixOS put the driver without telling the loader.
-const OTHER_FOLDERS: [&str; 3] = ["/usr/local/nvidia/lib64", "/usr/lib/wsl/lib", "/run/opengl-driver/lib"];
+/// Where containers, WSL2, NixOS and NVIDIA's installer put libraries without telling the loader.
+const OTHER_FOLDERS: [&str; 4] =
+    ["/usr/local/nvidia/lib64", "/usr/lib/wsl/lib", "/run/opengl-driver/lib", "/usr/local/cuda/lib64"];
 
 static LIBRARY: OnceLock<Library> = OnceLock::new();
 
@@ -40,14 +41,7 @@ impl fmt::Display for Absence {
 /// Opens and initialises the first real driver. Asking the loader for it by name would give our own shim.
 pub fn open() -> Result<(), Absence> {
     let mut absence = Absence::NoDriver;
-    for path in candidates().filter(|path| path.is_file()) {
-        // SAFETY: the loader would run this file for any CUDA program.
-        let library = match unsafe { Library::open(&path) } {
-            Ok(library) if library.symbol(c"warploom_cuInit").is_some() => continue,
-            Ok(library) => library,
-            // The loader's cache also lists the libraries of other processors, so this is no sign of a GPU.
-            Err(_) => continue,
-        };
+    for (path, library) in libraries(FILE_NAME) {
         let Some(init) = library.symbol(c"cuInit") else { continue };
         // SAFETY: this is `cuInit`'s signature.
         let status =
@@ -64,19 +58,29 @@ pub fn open() -> Result<(), Absence> {
     Err(absence)
 }
 
+/// Opens each file of this name that is not one of our shims.
+pub fn libraries(name: &str) -> impl Iterator<Item = (PathBuf, Library)> {
+    candidates(name).filter(|path| path.is_file()).filter_map(|path| {
+        // The loader's cache also lists the libraries of other processors, so a failure means nothing.
+        // SAFETY: the loader would run this file for any CUDA program.
+        let library = unsafe { Library::open(&path) }.ok()?;
+        library.symbol(c"warploom_cuInit").is_none().then_some((path, library))
+    })
+}
+
 /// In the loader's order: `LD_LIBRARY_PATH`, then its cache.
-fn candidates() -> impl Iterator<Item = PathBuf> {
+fn candidates(name: &str) -> impl Iterator<Item = PathBuf> {
     let search_path = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
     let searched: Vec<PathBuf> =
         env::split_paths(&search_path).filter(|folder| !folder.as_os_str().is_empty()).collect();
-    let in_folder = |folder: PathBuf| folder.join(FILE_NAME);
-    let cached = cached_paths(&fs::read("/etc/ld.so.cache").unwrap_or_default());
+    let in_folder = move |folder: PathBuf| folder.join(name);
+    let cached = cached_paths(&fs::read("/etc/ld.so.cache").unwrap_or_default(), name);
     searched.into_iter().map(in_folder).chain(cached).chain(OTHER_FOLDERS.map(PathBuf::from).map(in_folder))
 }
 
 /// Every version of the cache's format keeps its paths as C strings.
-fn cached_paths(cache: &[u8]) -> Vec<PathBuf> {
-    let strings = cache.split(|&byte| byte == 0).filter(|text| text.ends_with(FILE_NAME.as_bytes()));
+fn cached_paths(cache: &[u8], name: &str) -> Vec<PathBuf> {
+    let strings = cache.split(|&byte| byte == 0).filter(|text| text.ends_with(name.as_bytes()));
     strings
         .map(|text| Path::new(OsStr::from_bytes(text)))
         .filter(|path| path.is_absolute())
@@ -192,6 +196,6 @@ mod tests {
     #[test]
     fn finds_the_driver_in_the_loaders_cache() {
         let cache = b"glibc-ld.so.cache1.1\0\x03\0libcuda.so.1\0/opt/lib/libcuda.so.1\0/lib/libcudart.so.1\0";
-        assert_eq!(cached_paths(cache), [Path::new("/opt/lib/libcuda.so.1")]);
+        assert_eq!(cached_paths(cache, FILE_NAME), [Path::new("/opt/lib/libcuda.so.1")]);
     }
 }

@@ -11,6 +11,7 @@ use crate::context::Context;
 use crate::kernel::Launch;
 use crate::memory::Allocation;
 use crate::operation::{Operation, Work};
+use crate::routine::RoutineReport;
 use crate::stream::{Mark, Stream};
 use crate::sync::Mutex;
 
@@ -50,6 +51,12 @@ pub trait Observer: Sync {
 
     /// A stream begins the copy or memset at `position`.
     fn transferring(&self, stream: &Stream, position: u64, work: &Work) {}
+
+    /// A stream has run the library's routine at `position`. Returns whether the observer tells the user if that
+    /// has failed.
+    fn routine_ran(&self, stream: &Stream, position: u64, report: &RoutineReport) -> bool {
+        false
+    }
 
     /// Other PTX to load for a fat binary that holds `ptx`.
     fn substitute(&self, container: &[u8], ptx: &str) -> Option<String> {

@@ -3,6 +3,7 @@
 use crate::context::Context;
 use crate::error::Error;
 use crate::kernel::Run;
+use crate::routine::RoutineRun;
 use crate::scheduler::Turn;
 use crate::stream::{Mark, Timestamp};
 use crate::transfer::{Copy, Fill, Watch};
@@ -35,6 +36,8 @@ pub enum Work {
     Fill(Fill),
     /// A wait for a value in memory.
     Watch(Watch),
+    /// The work of a library such as cuBLAS.
+    Routine(RoutineRun),
 }
 
 impl Operation {
@@ -60,6 +63,7 @@ impl Work {
             Self::Copy(copy) => copy.units(),
             Self::Fill(fill) => fill.units(),
             Self::Watch(_) => 1,
+            Self::Routine(routine) => routine.units(),
         }
     }
 
@@ -75,6 +79,7 @@ impl Work {
             Self::Copy(copy) => copy.run(context, turn),
             Self::Fill(fill) => fill.run(context, turn),
             Self::Watch(watch) => watch.run(context, turn),
+            Self::Routine(routine) => routine.run(context, turn),
         }
     }
 

@@ -182,7 +182,7 @@ impl Span {
         self.extent = Extent::linear(self.extent.bytes());
     }
 
-    fn at(&self, row: usize, byte: usize) -> *mut u8 {
+    pub(crate) fn at(&self, row: usize, byte: usize) -> *mut u8 {
         let (slice, row) = (row / self.extent.height, row % self.extent.height);
         (self.first + slice * self.pitch.slice + row * self.pitch.row + byte) as *mut u8
     }

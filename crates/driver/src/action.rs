@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use warploom_api::*;
 use warploom_device::{self as device, Copy, Fill, Launch, Operation, Work, require};
+use warploom_routine::Routine;
 
 use crate::event::Event;
 use crate::graph::GraphAllocation;
@@ -19,6 +20,8 @@ pub enum Action {
     /// Likewise. Nor has a memset of null, which a capture accepts and the graph's launch refuses.
     Fill(Option<Fill>, CUDA_MEMSET_NODE_PARAMS),
     Host(CUDA_HOST_NODE_PARAMS),
+    /// A library's work, which on a GPU would be a kernel.
+    Routine(Routine),
     /// A graph that the node owns. Instantiation expands it.
     Child(CUgraph),
     Empty,
@@ -35,7 +38,7 @@ impl Action {
 
     pub fn node_type(&self) -> CUgraphNodeType {
         match self {
-            Self::Kernel(..) => CU_GRAPH_NODE_TYPE_KERNEL,
+            Self::Kernel(..) | Self::Routine(_) => CU_GRAPH_NODE_TYPE_KERNEL,
             Self::Copy(..) => CU_GRAPH_NODE_TYPE_MEMCPY,
             Self::Fill(..) => CU_GRAPH_NODE_TYPE_MEMSET,
             Self::Host(_) => CU_GRAPH_NODE_TYPE_HOST,
@@ -65,6 +68,7 @@ impl Action {
                 };
                 stream.submit(Operation::Host(Box::new(call)));
             }
+            Self::Routine(routine) => stream.submit(Work::Routine(routine.into()).into()),
             Self::WaitEvent(event) => event.hold_up(stream),
             Self::RecordEvent(event) => event.record_in(stream),
             Self::Allocate(allocation) => allocation.begin_life(),

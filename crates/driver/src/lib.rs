@@ -17,6 +17,7 @@ mod memory;
 mod stream;
 mod texture;
 
+pub use stream::submit_routine;
 use warploom_api::DriverTable;
 
 /// The CPU's implementation of the driver API.

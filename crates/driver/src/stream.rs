@@ -152,6 +152,11 @@ impl Stream {
     }
 }
 
+/// Puts a library's work in a stream, or in the graph that the stream is capturing.
+pub fn submit_routine(stream: CUstream, routine: warploom_routine::Routine) -> Result<()> {
+    get(stream)?.enqueue(Action::Routine(routine))
+}
+
 pub fn forget_context(id: u64) {
     STREAMS.remove_all(|stream| stream.context().id() == id);
     PER_THREAD.lock().retain(|&(_, context), _| context != id);

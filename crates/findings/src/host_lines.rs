@@ -6,14 +6,16 @@ use std::process::{Command, Stdio};
 use crate::Finding;
 
 /// Parts of the paths of binaries and headers that are not the program's own.
-const NOT_THE_USERS: [&str; 9] = [
+const NOT_THE_USERS: [&str; 11] = [
     "/libc.so",
     "/libcuda",
+    "/libwarploom_",
     "/libstdc++",
     "/usr/include/",
     "/include/c++/",
     "/include/warploom/",
     "/include/cuda",
+    "/include/cublas",
     "/thrust/",
     "/cub/",
 ];

@@ -18,9 +18,9 @@ impl fmt::Display for Caller {
     }
 }
 
-/// The innermost return address outside this library. It unwinds the stack, so it is for failures only.
+/// The innermost return address outside our libraries. It unwinds the stack, so it is for failures only.
 pub fn caller() -> Option<Caller> {
-    Stack::capture().callers().into_iter().next()
+    Stack::capture().callers().into_iter().find(|caller| !caller.file.contains("/libwarploom_"))
 }
 
 /// A thread's return addresses, innermost first.

@@ -33,6 +33,11 @@ pub use registry::with_containers;
 /// Gives an initialised driver, or says why there is none.
 pub type ChooseDriver = fn() -> Result<&'static DriverTable>;
 
+/// The driver, with the context current that a runtime call would work in. It must follow [`over`].
+pub fn driver_in_context() -> Result<&'static DriverTable> {
+    <context::Current as warploom_api::Enter>::enter()
+}
+
 /// The runtime's functions. The first of them that needs a driver gets it from the first `choose` given here.
 #[inline]
 pub fn over(choose: ChooseDriver) -> &'static RuntimeTable {

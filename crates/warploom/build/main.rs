@@ -1,14 +1,17 @@
 //! Assembles the toolkit that the command carries, because `cargo install` installs only executables.
 //!
-//! Cargo cannot yet hand one package another's shared library, so the core library is built by a cargo of
-//! its own. Only that one compiles the engines: the command does not depend on them.
+//! Cargo cannot yet hand one package another's shared library, so ours are built by a cargo of
+//! their own. Only that one compiles the engines: the command does not depend on them.
 
+mod extra_libraries;
 mod layout;
 mod libraries;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
+
+use warploom_generator::Library;
 
 fn main() {
     let package = PathBuf::from(variable("CARGO_MANIFEST_DIR"));
@@ -19,8 +22,12 @@ fn main() {
 
     // Cargo never looks for changes in its own git checkouts, so two of those must not share a folder.
     let is_cargo_checkout = workspace.join(".cargo-ok").exists();
-    let core = build_core(workspace, &if is_cargo_checkout { &out } else { profile_folder }.join("core"));
+    let target_folder = if is_cargo_checkout { &out } else { profile_folder }.join("core");
+    let extras = Library::all_in(&workspace.join("crates"));
+    let built = build_libraries(workspace, &target_folder, &extras);
+    let core = built.join("libwarploom_core.so");
     let mut files = libraries::build(&core, &package.join("tools"), &workspace.join("include"), &out);
+    files.extend(extras.iter().flat_map(|library| extra_libraries::build(library, &built, &out)));
     add_tree(&workspace.join("include"), "include", &mut files);
     layout::complete(&mut files, &out);
     files.sort_by(|a, b| a.0.cmp(&b.0));
@@ -34,12 +41,13 @@ fn main() {
     ] {
         println!("cargo::rerun-if-changed={}", input.display());
     }
-    let rule = fs::read_to_string(core.with_extension("d")).expect("cargo lists the core's sources");
-    for source in
-        rule.trim().replace("\\ ", "\0").split(' ').skip(1).map(|name| PathBuf::from(name.replace('\0', " ")))
-    {
-        if !source.starts_with(profile_folder) {
-            println!("cargo::rerun-if-changed={}", source.display());
+    for library in extras.iter().map(|library| built.join(library.private_file())).chain([core]) {
+        let rule = fs::read_to_string(library.with_extension("d")).expect("cargo lists a library's sources");
+        for source in rule.trim().replace("\\ ", "\0").split(' ').skip(1).map(|name| name.replace('\0', " "))
+        {
+            if !Path::new(&source).starts_with(profile_folder) {
+                println!("cargo::rerun-if-changed={source}");
+            }
         }
     }
     if variable("PROFILE") == "debug" {
@@ -55,14 +63,16 @@ enum Entry {
     Link(&'static str),
 }
 
-fn build_core(workspace: &Path, target_folder: &Path) -> PathBuf {
+/// Returns the folder that holds the core library and the others.
+fn build_libraries(workspace: &Path, target_folder: &Path, extras: &[Library]) -> PathBuf {
     let (profile, target) = (variable("PROFILE"), variable("TARGET"));
     let cross = (target != variable("HOST")).then_some(target.as_str());
     let mut cargo = Command::new(variable("CARGO"));
     cargo
         .current_dir(workspace)
         .args(["build", "--package", "warploom-core", "--target-dir"])
-        .arg(target_folder);
+        .arg(target_folder)
+        .args(extras.iter().map(|library| format!("--package=warploom-{}", library.name)));
     cargo
         .args((profile == "release").then_some("--release"))
         .args(cross.map(|target| format!("--target={target}")));
@@ -72,7 +82,7 @@ fn build_core(workspace: &Path, target_folder: &Path) -> PathBuf {
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .env_remove("CLIPPY_ARGS");
     run(&mut cargo);
-    target_folder.join(cross.unwrap_or_default()).join(profile).join("libwarploom_core.so")
+    target_folder.join(cross.unwrap_or_default()).join(profile)
 }
 
 fn add_tree(folder: &Path, name: &str, files: &mut Vec<(String, Entry)>) {

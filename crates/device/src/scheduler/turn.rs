@@ -7,6 +7,7 @@
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use warploom_api::CUDA_ERROR_LAUNCH_FAILED;
@@ -120,6 +121,11 @@ impl Scheduler {
 }
 
 impl Turn<'_> {
+    /// The job's stream, and its position there.
+    pub fn place(&self) -> (&Stream, u64) {
+        (self.stream, self.stream.completed.0.load(Relaxed) + 1)
+    }
+
     /// Claims up to `most` consecutive units. After `None` the caller must return.
     pub fn next_task(&mut self, most: u64) -> Option<Range<u64>> {
         self.pauses = 0;

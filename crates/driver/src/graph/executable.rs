@@ -257,6 +257,7 @@ fn switch<T>(executable: CUgraphExec, node: CUgraphNode, act: impl FnOnce(&mut b
     let executable = get(executable)?;
     let mut executable = executable.lock();
     let step = executable.plan.step(node)?;
-    let switchable = matches!(step.action, Action::Kernel(..) | Action::Copy(..) | Action::Fill(..));
+    let switchable =
+        matches!(step.action, Action::Kernel(..) | Action::Routine(_) | Action::Copy(..) | Action::Fill(..));
     require(switchable, "only a kernel, a copy or a memset can be disabled").map(|()| act(&mut step.enabled))
 }

@@ -1,4 +1,4 @@
-//! Prints the declarations as the headers `cuda.h`, `driver_types.h` and `cuda_runtime_api.h`.
+//! Prints the declarations as the headers `cuda.h`, `driver_types.h` and `cuda_runtime_api.h`, and each library's.
 //!
 //! A function with several versions answers to its plain name in all of them: C++ sees overloads, and C a
 //! macro that counts the arguments.
@@ -49,10 +49,15 @@ pub fn runtime_functions(apis: &Apis) -> String {
     file("The functions of the CUDA runtime API.", "__CUDA_RUNTIME_API_H__", &body)
 }
 
+pub fn library(title: &str, guard: &str, preamble: &str, status: &str, items: &[Item]) -> String {
+    let body = [preamble, &types(items, "_st"), &functions(items, status, |_| 0)];
+    file(&format!("The interface of {title}."), guard, &body)
+}
+
 fn file(summary: &str, guard: &str, parts: &[&str]) -> String {
     let body = parts.join("\n");
     format!(
-        "/* {summary} Generated from crates/api/declarations: do not edit. */\n\
+        "/* {summary} Generated from its declarations: do not edit. */\n\
          #ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n"
     )
 }

@@ -5,8 +5,9 @@ use std::path::Path;
 use crate::syntax::{Field, Function, Item, Kind, Record, Type};
 
 pub fn items(path: &Path, text: &str) -> Vec<Item> {
-    let lines = text.lines().enumerate();
-    let tokens = lines.flat_map(|(index, line)| split(line).into_iter().map(move |token| (index + 1, token)));
+    let lines = crate::families::expand(text);
+    let tokens =
+        lines.iter().flat_map(|(number, line)| split(line).into_iter().map(|token| (*number, token)));
     let mut parser = Parser { path, tokens: tokens.collect(), at: 0 };
     let mut items = Vec::new();
     while parser.at < parser.tokens.len() {
@@ -46,6 +47,10 @@ impl Parser<'_> {
             "enum" => return Item { name, like, hidden, kind: Kind::Enum(self.enumerators()) },
             "struct" | "union" => {
                 return Item { name, like, hidden, kind: Kind::Record(self.record(keyword)) };
+            }
+            "library" => {
+                let words = self.list(";", |parser| parser.word().trim_matches('"').to_owned());
+                return Item { name, like, hidden, kind: Kind::Setting(words) };
             }
             "fn" => Kind::Function(self.function()),
             "callback" => Kind::Callback(self.function()),

@@ -1,4 +1,4 @@
-//! What a declaration file holds. `declarations/README.md` describes the notation.
+//! What a declaration file holds. `crates/api/declarations/README.md` describes the notation.
 
 pub struct Apis {
     pub common: Vec<Item>,
@@ -19,11 +19,19 @@ pub enum Kind {
     Macro(String),
     Enum(Vec<(String, i64)>),
     Record(Record),
-    Handle { tag: String, constant: bool },
+    Handle {
+        tag: String,
+        constant: bool,
+    },
     Typedef(Type),
     Callback(Function),
     Function(Function),
-    Alias { target: String, since: u32 },
+    Alias {
+        target: String,
+        since: u32,
+    },
+    /// Says something of a library as a whole.
+    Setting(Vec<String>),
 }
 
 pub struct Record {
@@ -55,6 +63,7 @@ pub struct Function {
     /// The suffix of the form whose default stream is the calling thread's.
     pub per_thread: Option<String>,
     pub explicit: bool,
+    /// The driver function, or in a library the Rust function, that does the work.
     pub forwards_to: Option<String>,
 }
 

@@ -1,13 +1,13 @@
-//! Prints the declarations as Rust. The macros that the text calls are in `src/`.
+//! Prints the declarations as Rust. The macros that the text calls are in the crate `api`.
 
 use std::collections::HashMap;
 
 use crate::syntax::{self, Apis, Field, Function, Item, Kind, PRIMITIVES, Record, Type, plain_name};
 
-pub fn types(apis: &Apis) -> String {
+pub fn types<'a>(items: impl IntoIterator<Item = &'a Item>) -> String {
     let mut out = String::new();
     let mut handle_of_tag = HashMap::new();
-    for Item { name, like, kind, .. } in apis.common.iter().chain(&apis.driver).chain(&apis.runtime) {
+    for Item { name, like, kind, .. } in items {
         let first_of_tag = match kind {
             Kind::Handle { tag, .. } => Some(*handle_of_tag.entry(tag).or_insert(name)),
             _ => None,
@@ -25,7 +25,7 @@ pub fn types(apis: &Apis) -> String {
                 let signature = format!("({}) -> {}", parameters(function), result(function));
                 format!("pub type {name} = Option<extern \"C\" fn{signature}>;\n")
             }
-            (Kind::Macro(_) | Kind::Function(_) | Kind::Alias { .. }, _) => continue,
+            (Kind::Macro(_) | Kind::Function(_) | Kind::Alias { .. } | Kind::Setting(_), _) => continue,
         };
     }
     out
@@ -113,12 +113,12 @@ fn forwarding(runtime: &[Item]) -> String {
     format!("forwarding! {{\n{}}}\n", rows.collect::<String>())
 }
 
-fn parameters(function: &Function) -> String {
+pub fn parameters(function: &Function) -> String {
     let parameter = |field: &Field| format!("{}: {}", identifier(&field.name), ty(&field.ty, "'_"));
     function.parameters.iter().map(parameter).collect::<Vec<_>>().join(", ")
 }
 
-fn result(function: &Function) -> String {
+pub fn result(function: &Function) -> String {
     function.result.as_ref().map_or("()".to_owned(), |result| ty(result, "'static"))
 }
 

@@ -1,0 +1,5 @@
+//! Writes the Rust items and the C headers that follow from `declarations/`.
+
+fn main() {
+    warploom_generator::build_apis();
+}
