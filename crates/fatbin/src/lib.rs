@@ -39,7 +39,7 @@ pub enum Error {
     #[error("the fat binary's entry at byte {0} cannot be decompressed")]
     Compression(usize),
     #[error(
-        "the program holds machine code for NVIDIA GPUs but no PTX\n  \
+        "the device code holds machine code for NVIDIA GPUs but no PTX\n  \
          help: rebuild it with `warploom cc`, or give nvcc `-arch=sm_80` or `-gencode arch=compute_80,code=compute_80`"
     )]
     NoPtx,

@@ -23,6 +23,23 @@ pub fn container_at<'a>(image: In<'a, c_void>) -> Option<&'a [u8]> {
     start.slice(fatbin::size(header)?).ok()
 }
 
+/// What follows a [`Wrapper`] of version 2: a list of fat binaries that ends in null.
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct LinkedWrapper {
+    wrapper: Wrapper,
+    units: In<'static, In<'static, c_void>>,
+}
+
+/// The fat binaries from which nvcc's device link made `image`. Only these still hold PTX.
+pub fn linked_units(image: In<c_void>) -> Vec<&'static [u8]> {
+    let is_linked = |wrapper: Wrapper| (wrapper.magic, wrapper.version) == (fatbin::WRAPPER_MAGIC, 2);
+    let linked = image.cast().read_optional().filter(|&wrapper| is_linked(wrapper));
+    let list = linked.and_then(|_| image.cast::<LinkedWrapper>().read_optional()).map(|linked| linked.units);
+    let list = list.filter(|list| !list.is_null());
+    (0..).map_while(|index| container_at(list?.add(index).read_optional()?)).collect()
+}
+
 /// Reads no further than the first difference, since a text may be shorter than a word.
 fn starts_with(bytes: In<u8>, magic: u32) -> bool {
     magic.to_le_bytes().into_iter().enumerate().all(|(at, byte)| bytes.add(at).read_optional() == Some(byte))
@@ -32,6 +49,12 @@ fn starts_with(bytes: In<u8>, magic: u32) -> bool {
 pub fn registered(wrapper: In<c_void>) -> In<'static, c_void> {
     // SAFETY: it is a constant of the program, which unregisters it before unloading it.
     unsafe { In::from_raw(wrapper.address().0 as *const c_void) }
+}
+
+/// The code that `cuLinkComplete` gave.
+pub fn linked(code: &Pointer) -> In<'_, c_void> {
+    // SAFETY: the driver keeps it until the link is destroyed.
+    unsafe { In::from_raw(code.0 as *const c_void) }
 }
 
 /// The variable in which nvcc's host code expects the address of a `__managed__` variable.

@@ -29,6 +29,8 @@ struct Registry {
 
 struct Image {
     container: Option<&'static [u8]>,
+    /// What a device link made it from.
+    units: Vec<&'static [u8]>,
     /// Null until it is loaded.
     library: CUlibrary,
 }
@@ -60,8 +62,8 @@ fn registry() -> MutexGuard<'static, Registry> {
 }
 
 pub fn register_image(wrapper: In<c_void>) -> Result<Pointer> {
-    let image =
-        Image { container: image::container_at(image::registered(wrapper)), library: CUlibrary::NULL };
+    let (container, units) = (image::container_at(image::registered(wrapper)), image::linked_units(wrapper));
+    let image = Image { container, units, library: CUlibrary::NULL };
     registry().images.insert(wrapper.address().0, image);
     Ok(wrapper.address())
 }
@@ -104,18 +106,34 @@ impl Registry {
     fn locate(&mut self, driver: &DriverTable, host: Pointer, kernel: bool) -> Result<Option<Located>> {
         let entry = self.entries.get(&host.0).filter(|entry| (entry.kind == Kind::Kernel) == kernel);
         let Some(Entry { image, name, .. }) = entry.cloned() else { return Ok(None) };
-        let Some(Image { container: Some(container), library }) = self.images.get_mut(&image) else {
+        let Some(Image { container: Some(container), units, library }) = self.images.get_mut(&image) else {
             return Err(cudaErrorInvalidKernelImage.because("the device code is not a fat binary").aloud());
         };
         if library.is_null() {
-            let code = In::from(*container).cast();
-            let loaded = fetch(|library| {
-                driver.cuLibraryLoadData(library, code, Out::NULL, Out::NULL, 0, Out::NULL, Out::NULL, 0)
+            let loaded = load(driver, In::from(*container).cast()).or_else(|error| match error.code() {
+                CUDA_ERROR_NO_BINARY_FOR_GPU if !units.is_empty() => link_and_load(driver, units),
+                _ => Err(error),
             });
             *library = loaded.map_err(|error| explain(driver, container, error))?;
         }
         Ok(Some(Located { container, library: *library, name }))
     }
+}
+
+fn load(driver: &DriverTable, code: In<c_void>) -> Result<CUlibrary> {
+    fetch(|library| driver.cuLibraryLoadData(library, code, Out::NULL, Out::NULL, 0, Out::NULL, Out::NULL, 0))
+}
+
+fn link_and_load(driver: &DriverTable, units: &[&[u8]]) -> Result<CUlibrary> {
+    let link = fetch(|link| driver.cuLinkCreate_v2(0, Out::NULL, Out::NULL, link))?;
+    let added = units.iter().try_for_each(|unit| {
+        let mut bytes = unit.to_vec();
+        let (kind, code) = (CU_JIT_INPUT_FATBINARY, Out::from(bytes.as_mut_slice()).cast());
+        driver.cuLinkAddData_v2(link, kind, code, unit.len(), In::NULL, 0, Out::NULL, Out::NULL)
+    });
+    let linked = added.and_then(|()| fetch(|code| driver.cuLinkComplete(link, code, Out::from(&mut 0))));
+    let library = linked.and_then(|code| load(driver, image::linked(&code)));
+    driver.cuLinkDestroy(link).and(library)
 }
 
 /// Has a fault of the device code printed. NVIDIA's driver gives a reason only when it loads a module.

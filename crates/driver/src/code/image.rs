@@ -51,11 +51,7 @@ impl Image {
     }
 
     pub fn of(bytes: &[u8]) -> Result<Self> {
-        let machine_code = || {
-            let reason =
-                "the image holds only machine code for a GPU: build it with PTX, as -arch=compute_80 does";
-            CUDA_ERROR_NO_BINARY_FOR_GPU.because(reason).aloud()
-        };
+        let machine_code = || CUDA_ERROR_NO_BINARY_FOR_GPU.because(fatbin::Error::NoPtx.to_string()).aloud();
         if bytes.starts_with(ELF_MAGIC) {
             return Err(machine_code());
         }

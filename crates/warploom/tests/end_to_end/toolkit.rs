@@ -210,3 +210,30 @@ fn two_mpi_ranks_exchange_their_halos() {
         assert!(output.contains(line), "{output}");
     }
 }
+
+#[test]
+fn a_program_from_nvidia_s_nvcc_runs_from_its_ptx_or_is_told_how_to_rebuild() {
+    let static_runtime = "#include <cuda.h>\nint main() { const void *table; CUuuid id = {0};
+        return cuGetExportTable(&table, &id) == CUDA_ERROR_NOT_SUPPORTED; }";
+    let project =
+        Project::new(&[("shared.c", include_str!("builds/as_nvcc.c")), ("static.c", static_runtime)]);
+    project
+        .exec("unset LD_RUN_PATH; cc shared.c -lcudart -o shared; cc static.c -lcuda -o static")
+        .succeeds();
+    assert_eq!(project.warploom("run shared -- whole").succeeds(), "42");
+    assert_eq!(project.warploom("run shared -- separate").succeeds(), "42");
+    assert!(project.warploom("run shared -- machine").fails().contains("help: rebuild it with"));
+    assert!(project.warploom("run static").fails().contains("`nvcc -cudart shared`"));
+}
+
+#[test]
+fn the_flags_that_makefiles_use_most_are_accepted() {
+    let flags = "-std=c++20 -O0 -g -G -lineinfo -m64 -t 0 -x cu -arch sm_60 -rdc=true -extended-lambda -use_fast_math
+        -Wno-deprecated-gpu-targets -maxrregcount=64 -expt-relaxed-constexpr -keep -default-stream per-thread
+        -src-in-ptx -Xptxas -v -Xcompiler -isystem,first -ccbin g++ -lcublas -lcublasLt -lcuda -lcudart -lcudadevrt
+        -lcufft -lcufft_static -lculibos -lcurand -lcusparse -lcusolver -lcudnn -lnccl -lnppc -lnppif -lnppisu
+        -lnvjpeg -lnvidia-ml -lnvrtc -lnvToolsExt -lgomp -lm -ldl -lpthread";
+    let project =
+        Project::new(&[("a.cu", &format!("#include <step.h>\n{COUNT}")), ("first/step.h", "#define STEP 2")]);
+    assert_eq!(project.warploom(&format!("cc -run a.cu {flags}")).succeeds(), "2 4 6 8\n");
+}
