@@ -30,7 +30,7 @@ const VARIABLES: &[(&str, Effect, &str)] = &[
 
 /// How one variable is set, in each syntax. The first is the default.
 type Syntax = (&'static str, fn(&str, &str) -> String);
-const SYNTAXES: &[Syntax] = &[
+pub const SYNTAXES: &[Syntax] = &[
     ("sh", |name, value| format!("export {name}='{}'\n", value.replace('\'', r"'\''"))),
     ("fish", |name, value| {
         format!("set -gx {name} '{}';\n", value.replace('\\', r"\\").replace('\'', r"\'"))

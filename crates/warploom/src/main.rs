@@ -4,6 +4,7 @@
 
 mod cc;
 mod check;
+mod completions;
 mod devices;
 mod environment;
 mod exec;
@@ -72,6 +73,12 @@ const SUBCOMMANDS: &[Subcommand] = &[
         arguments: "[sh | fish | plain] [flags]",
         summary: "Print the variables that `exec` sets, for a shell or a CI job",
         run: environment::main,
+    },
+    Subcommand {
+        name: "completions",
+        arguments: "bash | zsh | fish",
+        summary: "Print the script with which that shell completes this command",
+        run: completions::main,
     },
 ];
 

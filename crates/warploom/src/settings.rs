@@ -3,7 +3,7 @@
 use std::env;
 use std::num::NonZeroU64;
 
-use warploom_model::{Gpu, KnownRegisters};
+use warploom_model::{GPUS, Gpu, KnownRegisters};
 use warploom_toolchain::Error;
 
 use crate::Result;
@@ -118,6 +118,19 @@ impl Settings {
 
     pub fn variables(&self) -> impl Iterator<Item = (&'static str, String)> {
         self.0.iter().cloned()
+    }
+}
+
+pub fn flags() -> impl Iterator<Item = &'static str> {
+    SETTINGS.iter().map(|setting| setting.flag)
+}
+
+/// The values that `flag` takes, if they can be listed.
+pub fn choices(flag: &str) -> Option<Vec<&'static str>> {
+    match SETTINGS.iter().find(|setting| setting.flag == flag)? {
+        Setting { takes: Takes::OneOf(choices), .. } => Some(choices.to_vec()),
+        Setting { variable: MODEL, .. } => Some(GPUS.iter().map(|gpu| gpu.name).collect()),
+        _ => None,
     }
 }
 

@@ -210,6 +210,11 @@ impl Options {
         }
     }
 
+    /// Each name of each flag that has an effect.
+    pub fn flags() -> impl Iterator<Item = &'static str> {
+        FLAGS.iter().filter(|flag| !flag.help.is_empty()).flat_map(|flag| flag.names.split(' '))
+    }
+
     /// The text of `--help`.
     pub fn help() -> String {
         let rows = FLAGS.iter().filter(|flag| !flag.help.is_empty()).map(|flag| {

@@ -5,6 +5,7 @@ mod building;
 mod checking;
 mod conformance;
 mod libraries;
+mod packaging;
 mod profiling;
 mod programs;
 mod running;
