@@ -18,7 +18,7 @@ use crate::{Assumptions, refusal};
 const STACK_BYTES: usize = 256 << 20;
 
 /// The code is vectorised already, and may not be contracted or reassociated.
-const FLAGS: &[&str] = &[
+pub const FLAGS: &[&str] = &[
     "-x",
     "ir",
     "-O2",
@@ -35,7 +35,7 @@ const FLAGS: &[&str] = &[
 ];
 
 /// What a processor without fused multiply-add or half conversions calls.
-const LIBRARIES: &[&str] = &["-Wl,--as-needed", "-lm", "-lgcc"];
+pub const LIBRARIES: &[&str] = &["-Wl,--as-needed", "-lm", "-lgcc"];
 
 /// A kernel's LLVM text, and where its shared object belongs.
 pub struct Source {
@@ -108,7 +108,7 @@ fn hint(kernel: &Kernel, assumptions: Assumptions, isa: &Isa) -> Key {
 }
 
 /// Shows a stage on standard error if `WARPLOOM_DUMP` lists it.
-fn dump(stage: &str, text: &dyn Display) {
+pub fn dump(stage: &str, text: &dyn Display) {
     let wanted = std::env::var("WARPLOOM_DUMP").unwrap_or_default();
     if wanted.split(',').any(|each| each == stage || each == "all") {
         warploom_os::write_stderr(format!("; after {stage}\n{text}\n").as_bytes());

@@ -9,7 +9,7 @@ use std::path::Path;
 use warploom_engine::{Arena, Caller, Engine, Fault, FaultKind, Launch, Refusal};
 use warploom_ir::{Op, Service, eval};
 use warploom_os::{Library, catch_fault, without_catching};
-use warploom_vectoriser::abi::{ENTRY, Field, REQUEST_WORDS, Request, Status};
+use warploom_vectoriser::abi::{Field, REQUEST_WORDS, Request, Status};
 use warploom_vectoriser::{Note, Vectorised};
 
 use crate::refusal;
@@ -26,11 +26,15 @@ pub struct Code {
 }
 
 impl Code {
-    pub(crate) fn load(path: &Path, vectorised: Vectorised) -> Result<Self, Refusal> {
-        // SAFETY: the file is from the user's private cache, which has verified it.
+    /// Opens the function called `name`.
+    ///
+    /// # Safety
+    /// The file must be trusted, and that function built from `vectorised`.
+    pub unsafe fn load(path: &Path, name: &str, vectorised: Vectorised) -> Result<Self, Refusal> {
+        // SAFETY: the caller vouches for the file.
         let library = unsafe { Library::open(path) }.map_err(refusal)?;
         let symbol =
-            library.symbol(&CString::new(ENTRY).map_err(refusal)?).ok_or(refusal("the code has no entry"))?;
+            library.symbol(&CString::new(name).map_err(refusal)?).ok_or(refusal("the code has no entry"))?;
         // SAFETY: the vectoriser defines the symbol as a function of this type.
         let entry = unsafe { std::mem::transmute::<*mut c_void, Entry>(symbol.as_ptr()) };
         Ok(Self { entry, vectorised: Vectorised { llvm: String::new(), ..vectorised }, _library: library })

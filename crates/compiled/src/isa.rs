@@ -9,12 +9,12 @@ pub struct Isa {
     pub target: Target,
     /// Names the features, and never the machine, so that equal text means equal code.
     pub flags: &'static [&'static str],
-    is_present: fn() -> bool,
+    pub is_present: fn() -> bool,
 }
 
 /// Widest first.
 #[cfg(target_arch = "x86_64")]
-const ISAS: &[Isa] = {
+pub const ISAS: &[Isa] = {
     use std::arch::is_x86_feature_detected as has;
     &[
         Isa {
@@ -42,7 +42,7 @@ const ISAS: &[Isa] = {
 };
 
 #[cfg(not(target_arch = "x86_64"))]
-const ISAS: &[Isa] = &[Isa {
+pub const ISAS: &[Isa] = &[Isa {
     name: "neon",
     target: Target { lanes: 4, registers: 32, wide_masks: false },
     flags: &[],

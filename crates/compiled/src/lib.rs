@@ -5,13 +5,21 @@ mod build;
 mod code;
 mod isa;
 
+use std::path::Path;
 use std::sync::Arc;
 
 pub use assumptions::Assumptions;
 pub use code::Code;
+use warploom_vectoriser::abi::ENTRY;
+// For the differential tester, which builds many kernels at once, and for every instruction set.
 use warploom_engine::{Launch, Refusal};
 use warploom_ir::Kernel;
 pub use warploom_vectoriser::Note;
+#[doc(hidden)]
+pub use {
+    build::{FLAGS, LIBRARIES, dump},
+    isa::ISAS,
+};
 
 /// Makes the code for one kernel.
 pub struct Compiler {
@@ -34,14 +42,19 @@ impl Compiler {
     pub fn compile(&self, assumptions: Assumptions) -> Result<Code, Refusal> {
         let source = build::Source::new(&self.kernel, assumptions)?;
         let library = source.build()?;
-        Code::load(&library, source.vectorised)
+        load(&library, source)
     }
 
     /// Finds the code in the cache, and never runs clang.
     pub fn cached(&self, assumptions: Assumptions) -> Option<Code> {
         let source = build::Source::if_built(&self.kernel, assumptions)?;
-        Code::load(&source.find()?, source.vectorised).ok()
+        load(&source.find()?, source).ok()
     }
+}
+
+fn load(library: &Path, source: build::Source) -> Result<Code, Refusal> {
+    // SAFETY: the file is from the user's private cache, which has verified it, and is keyed by this text.
+    unsafe { Code::load(library, ENTRY, source.vectorised) }
 }
 
 fn refusal(reason: impl ToString) -> Refusal {

@@ -94,7 +94,9 @@ impl<'a> Entry<'a> {
     fn decompress(&self) -> Option<Vec<u8>> {
         let size = Some(self.plain_size).filter(|&size| size <= LARGEST_ENTRY)?;
         if self.flags & FLAG_LZ4 != 0 {
-            return lz4_flex::block::decompress(self.stored, size as usize).ok();
+            // The whole size is allocated at once, and no byte of LZ4 stands for more than 255.
+            let size = (size as usize).min(255 * self.stored.len());
+            return lz4_flex::block::decompress(self.stored, size).ok();
         }
         let mut plain = Vec::new();
         let decoder = ruzstd::decoding::StreamingDecoder::new(self.stored).ok()?;

@@ -247,6 +247,11 @@ fn refusals_name_the_instruction_and_its_place() {
         Invalid,
         expect!["PTX line 6: `add.u64`: a .b32 register cannot stand for a .u64"],
     );
+    refuses(
+        "not.pred %p0, %p1+1;",
+        Invalid,
+        expect!["PTX line 6: `not.pred`: a .b8 register cannot stand for a .pred"],
+    );
     refuses("{ INNER: } bra INNER;", Invalid, expect!["PTX line 6: `bra`: `INNER` is not declared"]);
     refuses(
         "ld.shared::cluster.u32 %r0, [%r0];",

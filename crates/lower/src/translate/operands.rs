@@ -106,7 +106,9 @@ impl<'b> Translator<'b> {
                 None => return invalid(format!("a float cannot stand for a {ty}")),
             },
             Operand::Identifier(identifier) => self.identifier(identifier, wanted)?,
-            Operand::Offset(address) => self.locate(address, Space::Generic)?.address().to(wanted),
+            Operand::Offset(address) => {
+                self.locate(address, Space::Generic)?.address().to(wanted.max(Type::B8))
+            }
             // Triton writes even a single register in braces.
             Operand::Vector(ref only) if only.len() == 1 => self.read(&only[0], ty)?,
             _ => return invalid("expected a register or a constant"),

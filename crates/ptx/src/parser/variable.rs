@@ -104,9 +104,12 @@ impl Parser<'_> {
         let mut size = extents[0];
         let mut initialiser = Initialiser::default();
         if self.eat("=")? {
+            if extents[1..].contains(&0) && ty.kind() != Kind::Opaque {
+                return self.fail("only the first dimension of an array may be left to its initialiser");
+            }
             let end = self.initialise(&mut initialiser, ty, 0, &extents)?;
             if size == 0 {
-                size = end.next_multiple_of(extents[1].max(1));
+                size = end.next_multiple_of(extents.get(1).map_or(1, |&row| row.max(1)));
             }
         }
         Ok(Variable { name, line, space, ty, lanes, size, align, count, linkage, managed, initialiser })
@@ -145,6 +148,9 @@ impl Parser<'_> {
                 return parser.fail("the initialiser has more values than the variable holds");
             }
             let row = parser.at("{").then(|| inner.first()).flatten();
+            if row.is_some_and(|&row| !(at - start).is_multiple_of(row)) {
+                return parser.fail("a row in braces cannot start in the middle of another");
+            }
             let end = parser.initialise(into, ty, at, inner)?;
             at = row.map_or(end, |row| at + row);
             Ok(())
