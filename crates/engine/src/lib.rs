@@ -54,6 +54,11 @@ pub struct Arena {
     pub local: Range<usize>,
 }
 
+impl Arena {
+    /// So many bytes on each side of `shared` are mapped too. Idle lanes may read them, and write back what they read.
+    pub const SHARED_MARGIN: usize = 2048;
+}
+
 /// A kernel that is ready to run.
 pub trait Engine: Send + Sync {
     /// How much of `Arena::local` one block of this launch needs.

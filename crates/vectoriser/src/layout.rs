@@ -18,11 +18,13 @@ use std::collections::BTreeSet;
 use warploom_ir::{Op, Ordering, Space, Special, Type, Value, WARP_SIZE};
 
 use crate::Target;
-use crate::passes::{Uniformity, step};
+use crate::passes::{Uniformity, step, walks_columns};
 use crate::tree::{Loop, Statement, Tree, access, contains, has_loop, size, space, walk};
 
 /// About how many vector instructions one copy of a kernel may grow to.
 const SIZE_BUDGET: usize = 3_000;
+/// With more statements than this, four registers of each double spill.
+const LONG_FORMULA: usize = 80;
 /// About how many threads fused blocks have in all.
 const FUSED_THREADS: u32 = 16_384;
 
@@ -128,6 +130,10 @@ pub fn registers_together(tree: &Tree, target: &Target) -> u32 {
     walk(&tree.body, &mut |statement| match statement {
         Statement::Loop(it) if !has_loop(&it.body) => {
             busiest = busiest.max(Some(pressure(tree, it, &uniformity)));
+            // Each lane then reads lines of its own, and a cache has room for few with one alignment.
+            if walks_columns(&tree.values, &it.body) {
+                most = 1;
+            }
             // The more lanes, the longer most of them wait for the last to leave.
             let wide = it
                 .carried
@@ -145,6 +151,9 @@ pub fn registers_together(tree: &Tree, target: &Target) -> u32 {
     let doubles = contains(&tree.body, &|inst| {
         is_float_arithmetic(inst.op) && tree.values.ty(inst.results[0]) == Type::B64
     });
+    if doubles && busiest.is_none() && size(&tree.body) > LONG_FORMULA {
+        most = 2;
+    }
     let fitting = busiest
         .map_or(8, |halves| 2 * target.registers / halves.max(1))
         .min(if busiest.is_some() && !doubles { most } else { most.min(4) });

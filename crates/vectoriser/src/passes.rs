@@ -1,5 +1,7 @@
 //! The passes that take a kernel from basic blocks to a tree that is ready to emit.
 
+mod butterflies;
+mod columns;
 mod dead_code;
 mod dispatch;
 mod expose_barriers;
@@ -16,6 +18,7 @@ mod structure;
 mod uniformity;
 mod unroll;
 
+pub use columns::walks_columns;
 pub use induction::step;
 pub use merge_fields::is_merged;
 pub use uniformity::Uniformity;
@@ -59,7 +62,7 @@ pub fn simplify(
 /// The passes that follow the choice of a layout.
 pub fn prepare(kernel: &Simplified, mut layout: Layout, observe: Observer) -> Result<Prepared, Refusal> {
     let tree = after("fit", specialise::fit(&kernel.tree, &layout), observe);
-    let tree = after("prefetch", prefetch::run(&tree), observe);
+    let tree = after("prefetch", prefetch::run(&tree, &layout), observe);
     let interchanged = after("interchange", interchange::run(&tree), observe);
     layout.fused = blocks_can_fuse(&tree) && has_barrier(&interchanged.body);
     let expose = |tree, fused| expose_barriers::run(tree, &Uniformity::new(tree, fused));
@@ -69,6 +72,8 @@ pub fn prepare(kernel: &Simplified, mut layout: Layout, observe: Observer) -> Re
         expose(&tree, false)
     })?;
     let tree = after("expose_barriers", exposed, observe);
+    layout.fused |= blocks_can_fuse(&tree) && columns::prefers_rows(&tree, &layout);
+    let tree = after("butterflies", butterflies::run(&tree, layout.run), observe);
     let (tree, local_bytes) = local_memory::run(&tree, &layout, kernel.frame_size);
     let tree = after("local_memory", tree, observe);
     Ok(Prepared { tree: after("merge_fields", merge_fields::run(tree), observe), layout, local_bytes })

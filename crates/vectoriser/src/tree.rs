@@ -150,13 +150,18 @@ impl ValueTable {
 
     /// Whether a value satisfies `test`, or is computed in a few pure steps from one that does.
     pub fn follows_from(&self, value: Value, test: impl Fn(Value) -> bool) -> bool {
+        self.ancestors(value).any(test)
+    }
+
+    /// A value, and the nearest of those that it is computed from in pure steps.
+    pub fn ancestors(&self, value: Value) -> impl Iterator<Item = Value> {
         let mut pending = vec![value];
-        let ancestors = std::iter::from_fn(|| {
+        let ancestors = std::iter::from_fn(move || {
             pending
                 .pop()
                 .inspect(|&value| pending.extend(self.parts(value).map_or(&[][..], |(_, args)| args)))
         });
-        ancestors.take(64).any(test)
+        ancestors.take(64)
     }
 }
 

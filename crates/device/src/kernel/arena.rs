@@ -27,7 +27,7 @@ impl Arenas {
         Ok(result)
     }
 
-    /// Memory for one block. Each part ends where its guard begins, so that running off the end faults as soon
+    /// Memory for one block. Each part ends by its guard, so that running off the end faults about as soon
     /// in compiled code as in the interpreter, whatever larger block the thread ran before.
     pub fn for_block(&mut self, shared: usize, local: usize) -> Result<Arena> {
         let last_bytes = |arena: &mut GuardedArena, len: usize| {
@@ -36,8 +36,9 @@ impl Arenas {
             let end = arena.base() as usize + arena.size();
             Result::<_>::Ok(end - len..end)
         };
+        let wider = last_bytes(&mut self.shared, shared.max(1) + 2 * Arena::SHARED_MARGIN)?;
         Ok(Arena {
-            shared: last_bytes(&mut self.shared, shared)?,
+            shared: wider.start + Arena::SHARED_MARGIN..wider.end - Arena::SHARED_MARGIN,
             local: last_bytes(&mut self.local, local)?,
         })
     }

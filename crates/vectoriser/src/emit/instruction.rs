@@ -1,5 +1,6 @@
 //! One instruction, for all rows of a group.
 
+use warploom_engine::Arena;
 use warploom_ir::BinaryOp::{Add, And, Or};
 use warploom_ir::{Access, Comparison, Inst, Op, Ordering, Scope, Space, Type, Value};
 
@@ -70,11 +71,13 @@ impl Emitter<'_> {
             origin,
             huge: self.specialisation.huge_allocations,
             private: matches!(space, Space::Shared | Space::Local),
+            roomy: false,
         }
     }
 
     fn access(&mut self, inst: &Inst, access: Access, mask: &Mask) -> Vec<Lanes> {
-        let (memory, operands) = (self.memory(access.space), self.get_all(inst.args[1..].iter().copied()));
+        let (mut memory, operands) =
+            (self.memory(access.space), self.get_all(inst.args[1..].iter().copied()));
         let addresses = self.get(inst.args[0]);
         let addresses: Lanes =
             addresses.iter().map(|row| self.simd.immediate(Add, row, access.offset as u64)).collect();
@@ -83,6 +86,9 @@ impl Emitter<'_> {
             self.values.ty(elements[0]),
             if matches!(inst.op, Op::Atomic(..)) { 1 } else { elements.len() as u32 },
         );
+        // Some lane is on, so its address is good. The widest vector may pass the last lane.
+        memory.roomy = access.space == Space::Shared
+            && (mask.is_full() || self.simd.lie_within(&addresses, Arena::SHARED_MARGIN as u64 - 256));
         let ordering = if memory.private { Ordering::Weak } else { access.ordering };
         let hopeful = !self.plan.is_from_memory(inst.args[0]);
         let one_address = self.simd.scalar(&addresses).is_some();

@@ -63,10 +63,10 @@ impl Emitter<'_> {
         }
     }
 
-    /// `outer` has the indices of the loops that are open, from the fused blocks inwards.
+    /// `outer` has the indices of the loops that are open. Fused blocks are walked a whole row at a time.
     fn for_each_group(&mut self, unrolled: bool, outer: &mut Vec<Reg>, body: &mut dyn FnMut(&mut Self)) {
         let groups = self.simd.layout.groups();
-        if let [block, z, y, x] = outer[..] {
+        if let [z, y, block, x] = outer[..] {
             let f = &mut self.simd.f;
             let number = [(z, groups[2]), (y, groups[1]), (x, groups[0])].into_iter().fold(
                 block,
@@ -83,8 +83,8 @@ impl Emitter<'_> {
             return self.simd.f.leave(scope);
         }
         let count = match outer.len() {
-            0 => self.block[3],
-            open => self.simd.f.constant(Ty::int(32), groups[3 - open].into()),
+            2 => self.block[3],
+            open => self.simd.f.constant(Ty::int(32), groups[2 - open.min(2)].into()),
         };
         let known = self.simd.f.known(count).filter(|_| unrolled);
         let mut inner = |this: &mut Self, index: Reg| {

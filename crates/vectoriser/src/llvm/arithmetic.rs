@@ -353,6 +353,16 @@ impl Function {
         self.assume_zeros(element, self.zeros(vector))
     }
 
+    /// Picks that are known only at run time, each less than the vector's length. LLVM makes one instruction of this.
+    pub fn permute(&mut self, vector: Reg, picks: Reg) -> Reg {
+        (0..self.ty(picks).count()).fold(vector, |permuted, lane| {
+            let at = self.constant(Ty::int(32), lane.into());
+            let pick = self.extract(picks, at);
+            let element = self.extract(vector, pick);
+            self.insert(permuted, element, lane)
+        })
+    }
+
     pub fn insert(&mut self, vector: Reg, element: Reg, lane: u32) -> Reg {
         self.pure(self.ty(vector), format!("insertelement $0, $1, i32 {lane}"), &[vector, element])
     }

@@ -129,6 +129,16 @@ impl Function {
         }
     }
 
+    /// Stores the lanes that are `on`, and in the others what is there already.
+    pub fn store_blended(&mut self, value: Reg, pointer: Reg, on: Reg) {
+        if self.known(on).is_some() {
+            return self.store_masked(value, pointer, on);
+        }
+        let old = self.load(self.ty(value), pointer);
+        let new = self.select(on, value, old);
+        self.store(new, pointer);
+    }
+
     /// Gives the old value, or `None` if the processor has no one instruction for `op`.
     pub fn atomic(&mut self, op: AtomicOp, pointer: Reg, operand: Reg) -> Option<Reg> {
         let name = match op {

@@ -36,6 +36,14 @@ struct Interchange(Uniformity);
 /// Whether each trip writes a row or a plane further on. A loop that only reads is better left
 /// alone, with its sums in registers.
 pub fn marches(uniformity: &Uniformity, values: &ValueTable, it: &Loop) -> bool {
+    let writes = |inst: &Inst| {
+        matches!(inst.op, Op::Store(_)) && is_global(inst) && is_pitched(uniformity, values, it, inst.args[0])
+    };
+    uniformity.is_uniform(it.repeat) && !has_loop(&it.body) && contains(&it.body, &writes)
+}
+
+/// Whether an address moves on by a row or a plane with each trip.
+pub fn is_pitched(uniformity: &Uniformity, values: &ValueTable, it: &Loop, address: Value) -> bool {
     let counts = |value: Value| it.carried.iter().any(|it| it.param == value && uniformity.is_uniform(value));
     let pitch =
         |value: Value| uniformity.is_uniform(value) && !counts(value) && values.constant(value).is_none();
@@ -48,10 +56,7 @@ pub fn marches(uniformity: &Uniformity, values: &ValueTable, it: &Loop) -> bool 
             .iter()
             .any(|carried| carried.param == value && step(values, it, carried).is_some_and(pitch)),
     };
-    let writes = |inst: &Inst| {
-        matches!(inst.op, Op::Store(_)) && is_global(inst) && values.follows_from(inst.args[0], strides)
-    };
-    uniformity.is_uniform(it.repeat) && !has_loop(&it.body) && contains(&it.body, &writes)
+    values.follows_from(address, strides)
 }
 
 fn is_global(inst: &Inst) -> bool {

@@ -6,21 +6,28 @@
 //! ```
 //!
 //! The processor's own prefetcher follows long runs of neighbours. It has nothing to go by in a
-//! kernel that reads in short bursts between barriers, or in a loop that marches from plane to plane.
+//! kernel that reads in short bursts between barriers, or in a loop that goes from row to row of a matrix.
 
 use warploom_ir::{Axis, BinaryOp, Inst, Op, Space, Special, Type, Value, Values};
 
 use super::Uniformity;
 use super::induction::step;
-use super::interchange::{marches, strides_by_grid};
-use crate::tree::{Builder, Copier, Loop, Rewrite, Tree, has_barrier, rewrite};
+use super::interchange::{is_pitched, marches, strides_by_grid};
+use crate::layout::Layout;
+use crate::tree::{Builder, Copier, Loop, Rewrite, Tree, has_barrier, has_loop, rewrite};
 
 /// How many blocks or trips ahead to look.
 const LOOKAHEAD: u64 = 2;
 
-pub fn run(tree: &Tree) -> Tree {
-    let uniformity = &Uniformity::new(tree, true);
-    rewrite(tree, &mut Prefetch { uniformity, advancing: Vec::new(), bursts: has_barrier(&tree.body) })
+pub fn run(tree: &Tree, layout: &Layout) -> Tree {
+    let (uniformity, bursts) = (&Uniformity::new(tree, true), has_barrier(&tree.body));
+    // The rows of a taller grid read the same data, which is then in the cache already.
+    let is_line = !tree.reads(|op| op == Op::Special(Special::BlockIdx(Axis::Y))) && layout.shape[1] == 1;
+    let successor = is_line.then_some(match bursts {
+        true => (Special::BlockIdx(Axis::X), 1),
+        false => (Special::ThreadIdx(Axis::X), layout.run),
+    });
+    rewrite(tree, &mut Prefetch { uniformity, advancing: Vec::new(), bursts, successor, only_rows_of: None })
 }
 
 struct Prefetch<'a> {
@@ -28,6 +35,9 @@ struct Prefetch<'a> {
     /// The values that change from one block or trip to the next, each with its step.
     advancing: Vec<(Value, Value)>,
     bursts: bool,
+    /// The index that tells the threads which will read on where these stop, and its step. Not in an inner loop.
+    successor: Option<(Special, u32)>,
+    only_rows_of: Option<&'a Loop>,
 }
 
 impl Rewrite for Prefetch<'_> {
@@ -43,6 +53,7 @@ impl Rewrite for Prefetch<'_> {
         if let Op::Load(access) | Op::Store(access) = inst.op
             && access.space == Space::Global
             && (matches!(inst.op, Op::Load(_)) || !self.bursts)
+            && self.only_rows_of.is_none_or(|it| is_pitched(self.uniformity, copier.old, it, inst.args[0]))
             && let Some(later) =
                 self.later(&mut copier.builder, args[0], &mut 64).filter(|&later| later != args[0])
         {
@@ -58,8 +69,15 @@ impl Rewrite for Prefetch<'_> {
             let counters = it.carried.iter().filter(|_| wanted);
             let counters =
                 counters.filter_map(|carried| Some([carried.param, step(copier.old, it, carried)?]));
-            let advancing = counters.map(|counter| counter.map(|old| copier.get(old)).into()).collect();
-            copier.body(&mut Prefetch { advancing, ..*self }, &it.body);
+            let mut advancing: Vec<_> =
+                counters.map(|counter| counter.map(|old| copier.get(old)).into()).collect();
+            let successor =
+                self.successor.filter(|_| !wanted && !has_loop(&it.body) && !strides_by_grid(copier.old, it));
+            advancing.extend(successor.map(|(index, step)| {
+                (copier.builder.special(index), copier.builder.constant(Type::B32, step.into()))
+            }));
+            let only_rows_of = successor.map(|_| it);
+            copier.body(&mut Prefetch { advancing, successor: None, only_rows_of, ..*self }, &it.body);
         })
     }
 }

@@ -14,7 +14,7 @@ use warploom_ir::Value;
 use crate::tree::{Copier, Loop, Rewrite, Tree, has_barrier, has_loop, rewrite, size};
 
 const MOST_TRIPS: usize = 12;
-const MOST_STATEMENTS: usize = 400;
+const MOST_STATEMENTS: usize = 600;
 
 pub fn run(tree: &Tree) -> Tree {
     rewrite(tree, &mut Unroll)

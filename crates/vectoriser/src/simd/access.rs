@@ -5,9 +5,11 @@
 //! | all the same | one scalar access |
 //! | constants apart, and close | whole vectors, shuffled if they are out of order or have gaps |
 //! | constants apart, and far | a scalar access for each lane |
-//! | anything else | a gather or scatter, behind a test for the contiguous case |
+//! | anything else | a gather or scatter, behind tests for the contiguous and the huddled case |
+//!
+//! Masked accesses are slow on many processors, so in shared memory idle lanes load too, and store what they loaded.
 
-use warploom_ir::{BinaryOp, Type};
+use warploom_ir::{BinaryOp, Comparison, Type};
 
 use super::address::{Regular, Scattered};
 use super::{Chunks, Memory, Row, Simd, for_each_lane, fork};
@@ -51,14 +53,23 @@ struct Stretch {
 }
 
 impl Stretch {
-    fn new(distances: &[i64], transfer: &Transfer) -> Option<Self> {
+    /// If `phase` says where in an aligned vector the row's pointer is, a stretch with gaps grows to whole ones. The
+    /// accesses that fill each other's gaps then use the same vectors, and a load need not wait for a store.
+    fn new(distances: &[i64], transfer: &Transfer, phase: Option<i64>) -> Option<Self> {
         let (size, width) = (i64::from(transfer.ty.bytes()), distances.len() as u32);
-        let start = *distances.iter().min()?;
-        let length = (distances.iter().max()? - start) / size + i64::from(transfer.count);
+        let mut start = *distances.iter().min()?;
+        let mut length = (distances.iter().max()? - start) / size + i64::from(transfer.count);
+        let has_gaps = length > i64::from(width * transfer.count);
         if length > i64::from(width * transfer.count.max(4))
             || distances.iter().any(|distance| distance % size != 0)
         {
             return None;
+        }
+        let piece = width.max(16 / size as u32);
+        if let Some(phase) = phase.filter(|phase| has_gaps && phase % size == 0) {
+            let before = (phase + start).rem_euclid(i64::from(piece) * size);
+            start -= before;
+            length = ((length + before / size) as u64).next_multiple_of(piece.into()) as i64;
         }
         let places: Vec<u32> = distances.iter().map(|distance| ((distance - start) / size) as u32).collect();
         let (mut owners, mut shared) = (vec![None; length as usize], false);
@@ -71,7 +82,7 @@ impl Stretch {
             start,
             places,
             owners,
-            piece: width.max(16 / size as u32).min(length as u32),
+            piece: piece.min(length as u32),
         })
     }
 
@@ -100,6 +111,10 @@ impl Simd {
 
     /// `someone` says that a lane of this row, or of another with the same address, is on.
     pub fn load(&mut self, transfer: Transfer, someone: bool) -> Vec<Row> {
+        if transfer.memory.roomy && !transfer.is_full() {
+            let everyone = self.constant(Type::Pred, 1);
+            return self.load(Transfer { on: &everyone, ..transfer }, true);
+        }
         if transfer.address.is_uniform() {
             return self.load_scalars(transfer, someone);
         }
@@ -116,7 +131,7 @@ impl Simd {
             let rows = if contiguous {
                 simd.load_regular(transfer, &regular)
             } else {
-                simd.gather(transfer, &scattered)
+                simd.gather_huddled(transfer, &scattered)
             };
             rows.into_iter().map(|row| vec![row]).collect()
         });
@@ -181,7 +196,7 @@ impl Simd {
     fn store_scalars(&mut self, transfer: Transfer, values: &[&Row]) {
         let pointer = self.scattered(transfer.memory, transfer.address).pointer;
         let bits = self.bits(transfer.on);
-        let some = self.f.test(warploom_ir::Comparison::Ne, bits, 0);
+        let some = self.f.test(Comparison::Ne, bits, 0);
         fork(self, some, false, |simd, some| {
             for (element, &value) in (0..).zip(values).filter(|_| some) {
                 let above = simd.f.unary(warploom_ir::UnaryOp::LeadingZeros, bits);
@@ -196,9 +211,15 @@ impl Simd {
 
     /// The stretch of each chunk, if all have one and the processor can mask it.
     fn stretches(&self, transfer: Transfer, regular: &Regular) -> Option<Vec<Stretch>> {
-        let maskable = self.rich_masks || transfer.ty.bytes() >= 4 || transfer.is_full();
+        let maskable =
+            self.rich_masks || transfer.ty.bytes() >= 4 || transfer.is_full() || transfer.memory.roomy;
+        let phase = transfer
+            .address
+            .affine()
+            .filter(|_| transfer.memory.roomy)
+            .map(|it| (it.offsets[0] % 128) as i64);
         let chunks = regular.distances.chunks(self.layout.width as usize);
-        chunks.map(|distances| Stretch::new(distances, &transfer).filter(|_| maskable)).collect()
+        chunks.map(|distances| Stretch::new(distances, &transfer, phase).filter(|_| maskable)).collect()
     }
 
     fn piece_pointer(&mut self, transfer: Transfer, regular: &Regular, stretch: &Stretch, start: u32) -> Reg {
@@ -241,7 +262,7 @@ impl Simd {
 
     fn store_regular(&mut self, transfer: Transfer, regular: &Regular, values: &[&Row], stream: bool) {
         let solid = |stretches: &Vec<Stretch>| {
-            self.rich_masks || stretches.iter().all(|it| !it.owners.contains(&None))
+            self.rich_masks || transfer.memory.roomy || stretches.iter().all(|it| !it.owners.contains(&None))
         };
         let Some(stretches) = self.stretches(transfer, regular).filter(solid) else {
             return self.store_apart(transfer, regular, values);
@@ -269,15 +290,41 @@ impl Simd {
         let aligned = if stream && contiguous && whole_lines && transfer.is_full() {
             let address = self.f.address(regular.pointer);
             let low = self.f.immediate(BinaryOp::And, address, 63);
-            self.f.test(warploom_ir::Comparison::Eq, low, 0)
+            self.f.test(Comparison::Eq, low, 0)
         } else {
             self.f.constant(Ty::int(1), 0)
         };
         fork(self, aligned, true, |simd, aligned| {
             for &(value, pointer, on) in &pieces {
-                if aligned { simd.f.stream(value, pointer) } else { simd.f.store_masked(value, pointer, on) }
+                match (aligned, transfer.memory.roomy) {
+                    (true, _) => simd.f.stream(value, pointer),
+                    (_, true) => simd.f.store_blended(value, pointer, on),
+                    _ => simd.store_piece(value, pointer, on),
+                }
             }
             Vec::new()
+        });
+    }
+
+    /// Before AVX-512 a masked store can cost as much as a wrong guess at a branch, so it is the last resort.
+    fn store_piece(&mut self, value: Reg, pointer: Reg, on: Reg) {
+        if self.rich_masks || self.f.elements(on).is_some() {
+            return self.f.store_masked(value, pointer, on);
+        }
+        let bits = self.f.lane_bits(on);
+        let (some, all) = (self.f.test(Comparison::Ne, bits, 0), self.f.test(Comparison::Eq, bits, u64::MAX));
+        fork(self, some, false, |simd, some| {
+            if !some {
+                return Vec::new();
+            }
+            fork(simd, all, false, |simd, all| {
+                if all {
+                    simd.f.store(value, pointer)
+                } else {
+                    simd.f.store_masked(value, pointer, on)
+                }
+                Vec::new()
+            })
         });
     }
 
@@ -325,6 +372,35 @@ impl Simd {
             let bytes = self.f.immediate(BinaryOp::Mul, distance, lanes.into());
             self.f.index(pointer, bytes, 1)
         })
+    }
+
+    /// Where an index grows more slowly than the thread's, as when an image is enlarged, a chunk reads one vector.
+    fn gather_huddled(&mut self, transfer: Transfer, scattered: &Scattered) -> Vec<Row> {
+        let Scattered { pointer, index, scale } = scattered;
+        let width = self.layout.width;
+        if !transfer.is_full() || transfer.ty != Type::B32 || *scale != 4 || transfer.count != 1 || width < 8
+        {
+            return self.gather(transfer, scattered);
+        }
+        let (huddled, huddles) = self.try_huddled(index);
+        let merged = fork(self, huddled, false, |simd, huddled| {
+            if !huddled {
+                return vec![simd.gather(transfer, scattered)];
+            }
+            let (f, ty) = (&mut simd.f, Ty::int(32).times(width));
+            let chunk = |&(first, distances): &(Reg, Reg)| {
+                let (lanes, last) = (
+                    f.constants(ty, 0..width.into()),
+                    f.shuffle(&[distances], &vec![width - 1; width as usize]),
+                );
+                let (on, start) = (f.compare(Comparison::SLe, lanes, last), f.index(*pointer, first, 4));
+                let loaded = f.load_masked(ty, start, on);
+                f.permute(loaded, distances)
+            };
+            let chunks = huddles.iter().map(chunk).collect();
+            vec![vec![simd.row_of(Type::B32, chunks)]]
+        });
+        merged.concat()
     }
 
     fn gather(&mut self, transfer: Transfer, scattered: &Scattered) -> Vec<Row> {

@@ -1,6 +1,6 @@
 //! Turns a row of addresses into one pointer and what each lane adds to it.
 
-use warploom_ir::BinaryOp::{Add, And, Mul, Sub};
+use warploom_ir::BinaryOp::{Add, And, Mul, Sub, UMin};
 use warploom_ir::{Comparison, Conversion, Op, Type};
 
 use super::algebra::as_indexed;
@@ -19,6 +19,8 @@ pub struct Memory {
     pub huge: bool,
     /// Whether no other block can reach it.
     pub private: bool,
+    /// Whether, besides, whole vectors around all lanes are mapped, so that blends can stand in for masks.
+    pub roomy: bool,
 }
 
 /// Lane `i` is at `pointer + distances[i]`.
@@ -67,6 +69,18 @@ impl Simd {
             pointer = self.f.index(pointer, bytes, 1);
         }
         Some(Regular { pointer, distances })
+    }
+
+    /// Whether all lanes of all rows are known to lie within `bytes` of each other.
+    pub fn lie_within(&self, addresses: &[Row], bytes: u64) -> bool {
+        let Some(first) = addresses[0].affine() else { return false };
+        let is_near = |row: &Row| {
+            let distance = |offset: &u64| row.ty.signed(offset.wrapping_sub(first.offsets[0])).unsigned_abs();
+            row.affine().is_some_and(|it| {
+                it.base == first.base && it.offsets.iter().all(|it| distance(it) <= bytes / 2)
+            })
+        };
+        addresses.iter().all(is_near)
     }
 
     fn first_on(&mut self, on: &Row) -> Reg {
@@ -155,6 +169,29 @@ impl Simd {
             self.f.binary(And, in_line, unwrapped),
             Regular { pointer: self.f.index(*pointer, wide, *scale), distances },
         ))
+    }
+
+    /// A run-time test that each chunk's indices lie between those of its ends, and those less than a chunk apart.
+    /// Gives each chunk's first index, and its lanes' distances from that.
+    pub(super) fn try_huddled(&mut self, index: &Row) -> (Reg, Vec<(Reg, Reg)>) {
+        let width = self.layout.width;
+        let [first_lane, limit] = [0, width - 1].map(|it| self.f.constant(Ty::int(32), it.into()));
+        let limit = self.f.splat(limit, width);
+        let (mut huddles, mut near) = (Vec::new(), Chunks::new());
+        for chunk in self.vector(index) {
+            let [firsts, lasts] =
+                [0, width - 1].map(|lane| self.f.shuffle(&[chunk], &vec![lane; width as usize]));
+            let (distances, span) = (self.f.binary(Sub, chunk, firsts), self.f.binary(Sub, lasts, firsts));
+            let allowed = self.f.binary(UMin, span, limit);
+            let (is_near, is_after) = (
+                self.f.compare(Comparison::ULe, distances, allowed),
+                self.f.compare(Comparison::SLe, firsts, lasts),
+            );
+            near.push(self.f.binary(And, is_near, is_after));
+            huddles.push((self.f.extract(chunk, first_lane), distances));
+        }
+        let near = self.row_of(Type::Pred, near);
+        (self.surely(&[near], true), huddles)
     }
 
     pub(super) fn pointers(&mut self, scattered: &Scattered, offset: i64) -> Chunks {

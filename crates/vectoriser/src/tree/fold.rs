@@ -5,7 +5,7 @@
 
 use warploom_ir::BinaryOp::{Add, And, Mul, Or, SShr, Shl, Sub, UDiv, URem, UShr, Xor};
 use warploom_ir::Conversion::{SignExtend, Truncate, ZeroExtend};
-use warploom_ir::{Access, BinaryOp, Op, Space, Special, Type, Value, Values, eval};
+use warploom_ir::{Access, BinaryOp, Comparison, Op, Space, Special, Type, Value, Values, eval};
 
 use super::{Builder, access, with_access};
 
@@ -19,6 +19,7 @@ impl Builder {
         }
         match (op, args) {
             (Op::Binary(op), &[a, b]) => self.fold_binary(op, a, b, ty),
+            (Op::Compare(op), &[a, b]) => self.fold_comparison(op, a, b),
             (Op::Select, &[condition, a, b]) => self.fold_select(condition, a, b, ty),
             (Op::Convert(Truncate), &[a]) => match self.values.parts(a)? {
                 (Op::Convert(ZeroExtend | SignExtend), &[narrow]) if self.values.ty(narrow) == ty => {
@@ -37,7 +38,12 @@ impl Builder {
         if a == b && matches!(op, And | Or) {
             return Some(a);
         }
-        let bits = self.values.constant(b)?;
+        let Some(bits) = self.values.constant(b) else {
+            // Compilers write `2 * i + (j & 1)` with an `or`, and only a sum is known to stay affine.
+            let is_sum =
+                op == Or && ty >= Type::B32 && self.possible_bits(a, 4) & self.possible_bits(b, 4) == 0;
+            return is_sum.then(|| self.binary(Add, a, b));
+        };
         Some(match (op, bits) {
             (Add | Sub | Or | Xor | Shl | UShr | SShr, 0) | (Mul | UDiv, 1) => a,
             (Mul | And, 0) => b,
@@ -53,6 +59,54 @@ impl Builder {
             }
             _ => return None,
         })
+    }
+
+    /// The bits of a value that may be set.
+    fn possible_bits(&self, value: Value, depth: u32) -> u64 {
+        let of = |value: Value| self.possible_bits(value, depth - 1);
+        let all = self.values.ty(value).mask();
+        all & match self.values.parts(value) {
+            Some((Op::Const(bits), _)) => bits,
+            _ if depth == 0 => all,
+            Some((Op::Binary(And), &[a, b])) => of(a) & of(b),
+            Some((Op::Binary(Or | Xor), &[a, b]) | (Op::Select, &[_, a, b])) => of(a) | of(b),
+            Some((Op::Convert(ZeroExtend), &[a])) => of(a),
+            Some((Op::Binary(op), &[a, b])) => match (op, self.values.constant(b)) {
+                (Shl, Some(count @ ..64)) => of(a) << count,
+                (UShr, Some(count @ ..64)) => of(a) >> count,
+                (Mul, Some(factor @ 1..)) => all << factor.trailing_zeros(),
+                (Add, _) => all << (of(a) | of(b)).trailing_zeros().min(63),
+                _ => all,
+            },
+            _ => all,
+        }
+    }
+
+    /// Compilers make `max(x, y) < n` of `x < n && y < n`, which hides that each index is affine.
+    fn fold_comparison(&mut self, op: Comparison, a: Value, b: Value) -> Option<Value> {
+        let (least, most) = match op {
+            Comparison::SLt | Comparison::SLe => (BinaryOp::SMin, BinaryOp::SMax),
+            Comparison::ULt | Comparison::ULe => (BinaryOp::UMin, BinaryOp::UMax),
+            _ => return None,
+        };
+        let is_index = |value| {
+            let is_thread = |it| matches!(self.values.leaf(it), Some(Op::Special(Special::ThreadIdx(_))));
+            self.values.follows_from(value, is_thread)
+        };
+        let extreme = |value| match self.values.parts(value)? {
+            (Op::Binary(which), &[x, y])
+                if (which == least || which == most) && is_index(x) && is_index(y) =>
+            {
+                Some((which == most, [x, y]))
+            }
+            _ => None,
+        };
+        let (both, [first, second]) = match (extreme(a), extreme(b)) {
+            (Some((is_most, parts)), None) => (is_most, parts.map(|part| self.compare(op, part, b))),
+            (None, Some((is_most, parts))) => (!is_most, parts.map(|part| self.compare(op, a, part))),
+            _ => return None,
+        };
+        Some(self.binary(if both { And } else { Or }, first, second))
     }
 
     fn fold_select(&mut self, condition: Value, a: Value, b: Value, ty: Type) -> Option<Value> {

@@ -23,8 +23,13 @@ pub trait Rewrite: Sized {
         copier.repeat(self, it)
     }
 
-    fn kernel(&mut self, copier: &mut Copier, body: &[Statement]) {
+    /// The statements of the kernel, of an arm or of a loop.
+    fn body(&mut self, copier: &mut Copier, body: &[Statement]) {
         copier.body(self, body);
+    }
+
+    fn kernel(&mut self, copier: &mut Copier, body: &[Statement]) {
+        self.body(copier, body);
     }
 }
 
@@ -46,13 +51,28 @@ pub fn rewrite(tree: &Tree, pass: &mut impl Rewrite) -> Tree {
 pub struct Copier<'a> {
     pub old: &'a ValueTable,
     pub builder: Builder,
-    copies: SecondaryMap<Value, Option<Value>>,
+    copies: Bindings,
 }
+
+type Bindings = SecondaryMap<Value, Option<Value>>;
 
 impl Copier<'_> {
     /// What an old value has become.
     pub fn get(&self, old: Value) -> Value {
-        self.copies[old].expect("a value is defined before it is used")
+        self.find(old).expect("a value is defined before it is used")
+    }
+
+    pub fn find(&self, old: Value) -> Option<Value> {
+        self.copies[old]
+    }
+
+    /// What all old values have become, for a pass that copies statements more than once.
+    pub fn bindings(&self) -> Bindings {
+        self.copies.clone()
+    }
+
+    pub fn rebind(&mut self, bindings: Bindings) {
+        self.copies = bindings;
     }
 
     pub fn get_all(&self, old: impl IntoIterator<Item = Value>) -> Vec<Value> {
@@ -92,19 +112,19 @@ impl Copier<'_> {
         let condition = self.get(it.condition);
         if let Some(truth) = self.builder.values.constant(condition) {
             let taken = &it.arms[usize::from(truth == 0)];
-            self.body(pass, &taken.body);
+            pass.body(self, &taken.body);
             return self.get_all(taken.yields.iter().copied());
         }
         let arms = it.arms.each_ref().map(|arm| {
             let scope = self.builder.open();
-            self.body(pass, &arm.body);
+            pass.body(self, &arm.body);
             Arm { yields: self.get_all(arm.yields.iter().copied()), body: self.builder.close(scope) }
         });
         self.builder.branch(condition, arms, it.origin)
     }
 
     pub fn repeat(&mut self, pass: &mut impl Rewrite, it: &Loop) -> Vec<Value> {
-        self.repeat_with(it, |copier, _| copier.body(pass, &it.body))
+        self.repeat_with(it, |copier, _| pass.body(copier, &it.body))
     }
 
     /// Copies a loop, with the body that `fill` adds. Before it adds the old body, `fill` may
