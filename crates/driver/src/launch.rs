@@ -5,7 +5,7 @@ use warploom_device::{Arguments, Function, Launch, Shape, invalid, require};
 
 use crate::action::Action;
 use crate::graph::capture;
-use crate::{code, event, stream};
+use crate::{code, event, stream, texture_reference};
 
 pub const fn entries(rest: DriverTable) -> DriverTable {
     driver_table! {
@@ -32,6 +32,16 @@ fn launch(
     arguments: Pointers,
     extra: Pointers,
 ) -> Result<()> {
+    submit(handle, shape, stream, |function| gather(function, arguments, extra))
+}
+
+/// Queues a launch with the arguments that `arguments` finds for its function.
+pub fn submit(
+    handle: CUfunction,
+    shape: Shape,
+    stream: CUstream,
+    arguments: impl FnOnce(&Function) -> Result<Arguments>,
+) -> Result<()> {
     let stream = stream::get(stream)?;
     let function = code::function(handle, stream.context())?;
     if function.context().id() != stream.context().id() {
@@ -39,7 +49,8 @@ fn launch(
             CUDA_ERROR_INVALID_HANDLE.because("the kernel and the stream belong to different contexts")
         );
     }
-    let arguments = gather(&function, arguments, extra)?;
+    let arguments = arguments(&function)?;
+    texture_reference::refresh(handle)?;
     let launch = Launch::new(function, shape, arguments).inspect_err(|_| capture::invalidate(&stream))?;
     stream.enqueue(Action::Kernel(launch, handle))
 }
@@ -89,19 +100,24 @@ pub fn check_hint(which: CUlaunchAttributeID, value: &CUlaunchAttributeValue) ->
 
 /// Copies a kernel's arguments: from a pointer to each, or from the one buffer that `extra` names.
 pub fn gather(function: &Function, each: Pointers, extra: Pointers) -> Result<Arguments> {
+    if !extra.is_null() {
+        require(each.is_null(), "the arguments are given in two ways")?;
+        return unpack(function, packed(extra)?);
+    }
     let mut arguments = Arguments::zeroed(function.parameter_bytes());
     let bytes = arguments.bytes_mut();
-    if extra.is_null() {
-        for (index, place) in function.parameters().iter().enumerate() {
-            bytes[place.clone()].copy_from_slice(each.add(index).read()?.cast().slice(place.len())?);
-        }
-    } else {
-        require(each.is_null(), "the arguments are given in two ways")?;
-        let packed = packed(extra)?;
-        let needed = function.parameters().last().map_or(0, |last| last.end);
-        require(packed.len() >= needed, "the argument buffer is smaller than the kernel's parameters")?;
-        bytes[..needed].copy_from_slice(&packed[..needed]);
+    for (index, place) in function.parameters().iter().enumerate() {
+        bytes[place.clone()].copy_from_slice(each.add(index).read()?.cast().slice(place.len())?);
     }
+    Ok(arguments)
+}
+
+/// Copies a kernel's arguments from a buffer that is laid out as its parameters are.
+pub fn unpack(function: &Function, packed: &[u8]) -> Result<Arguments> {
+    let needed = function.parameters().last().map_or(0, |last| last.end);
+    require(packed.len() >= needed, "the argument buffer is smaller than the kernel's parameters")?;
+    let mut arguments = Arguments::zeroed(function.parameter_bytes());
+    arguments.bytes_mut()[..needed].copy_from_slice(&packed[..needed]);
     Ok(arguments)
 }
 

@@ -14,8 +14,10 @@ mod graph;
 mod handles;
 mod launch;
 mod memory;
+mod staged_launch;
 mod stream;
 mod texture;
+mod texture_reference;
 
 pub use stream::submit_routine;
 use warploom_api::DriverTable;
@@ -28,7 +30,9 @@ pub static TABLE: DriverTable = {
     let table = event::entries(table);
     let table = memory::entries(table);
     let table = texture::entries(table);
+    let table = texture_reference::entries(table);
     let table = code::entries(table);
     let table = launch::entries(table);
+    let table = staged_launch::entries(table);
     graph::entries(table)
 };

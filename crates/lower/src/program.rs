@@ -94,7 +94,7 @@ impl Program {
     pub fn parse(text: &str) -> Result<Self> {
         let parse = |text| ptx::parse(text).or_else(|error| invalid(format!("PTX {error}")));
         let mut modules = parse(text)?;
-        if text.contains("__cudaCDP2") {
+        if text.contains("__cudaCDP2") || text.contains("cudaCGGetIntrinsicHandle") {
             modules.extend(parse(include_str!("device_runtime.ptx"))?);
         }
         if let Some((major, minor)) =

@@ -22,6 +22,7 @@ pub const GRANULE: u64 = HUGE_PAGE as u64;
 const SLAB: u64 = 16 << 20;
 /// Larger allocations get fresh pages, which are zero.
 pub(super) const LARGEST_IN_SLAB: u64 = 2 << 20;
+const PAGE: u64 = 4096;
 /// Eight multiples of this differ in every cache's set index.
 const STAGGER: u64 = 8192 + 3 * ALIGNMENT;
 
@@ -68,6 +69,8 @@ pub(super) struct Heap {
     admitted: Vec<DeviceSet>,
     slabs: HashMap<Owner, Slabs>,
     large_count: u64,
+    /// Of the live large allocations, by their regions' starts.
+    large_sizes: HashMap<u64, u64>,
 }
 
 impl Heap {
@@ -76,14 +79,27 @@ impl Heap {
         addresses.give(space.addresses().start + GRANULE..space.addresses().end);
         let admitted =
             (0..space.device_count()).map(|device| DeviceSet::default().with(device, true)).collect();
-        Self { space, addresses, regions: BTreeMap::new(), admitted, slabs: HashMap::new(), large_count: 0 }
+        Self {
+            space,
+            addresses,
+            regions: BTreeMap::new(),
+            admitted,
+            slabs: HashMap::new(),
+            large_count: 0,
+            large_sizes: HashMap::new(),
+        }
     }
 
     pub fn place(&mut self, owner: Owner, size: u64) -> Result<Place> {
         if size > LARGEST_IN_SLAB {
             self.large_count += 1;
-            let stagger = (self.large_count % 8 + 1) * STAGGER;
+            let stagger = (self.large_count % 7 + 1) * STAGGER;
+            // On a GPU these start at a page, and Taichi's arena of whole pages relies on that.
+            let is_arena =
+                size.is_multiple_of(PAGE) && !self.large_sizes.values().any(|&other| other == size);
+            let stagger = if is_arena { stagger.next_multiple_of(PAGE) } else { stagger };
             let taken = self.add_region(owner, stagger + size)?;
+            self.large_sizes.insert(taken.start, size);
             return Ok(Place { address: taken.start + stagger, taken });
         }
         let rounded = size.next_multiple_of(ALIGNMENT);
@@ -100,7 +116,7 @@ impl Heap {
     }
 
     pub fn free(&mut self, owner: Owner, place: Place) {
-        if self.regions.contains_key(&place.taken.start) {
+        if self.large_sizes.remove(&place.taken.start).is_some() {
             return self.remove_region(place.taken);
         }
         let slabs = self.slabs.entry(owner).or_default();

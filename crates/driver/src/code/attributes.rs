@@ -42,7 +42,7 @@ pub struct Tuning {
     carveout: Option<i32>,
 }
 
-fn get(handle: CUfunction) -> Result<Arc<Loaded>> {
+pub fn get(handle: CUfunction) -> Result<Arc<Loaded>> {
     platform()?;
     if library::is_kernel(handle.0) {
         return get(library::function(CUkernel(handle.0), &context::current()?.inner)?);

@@ -44,10 +44,7 @@ impl Image {
     }
 
     pub fn in_file(path: In<u8>) -> Result<Self> {
-        let path = OsStr::from_bytes(path.string()?.to_bytes());
-        let unreadable =
-            |error| CUDA_ERROR_FILE_NOT_FOUND.because(format!("cannot read {}: {error}", path.display()));
-        Self::of(&std::fs::read(path).map_err(unreadable)?)
+        Self::of(&read_file(path)?)
     }
 
     pub fn of(bytes: &[u8]) -> Result<Self> {
@@ -79,6 +76,13 @@ impl Image {
         }
         Ok(Self { ptx, packed: false })
     }
+}
+
+pub fn read_file(path: In<u8>) -> Result<Vec<u8>> {
+    let path = OsStr::from_bytes(path.string()?.to_bytes());
+    std::fs::read(path).map_err(|error| {
+        CUDA_ERROR_FILE_NOT_FOUND.because(format!("cannot read {}: {error}", path.display()))
+    })
 }
 
 /// Where a caller wants to hear how compiling went. The other JIT options only tune a GPU's code.

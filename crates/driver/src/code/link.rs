@@ -5,7 +5,7 @@ use std::sync::Arc;
 use warploom_api::*;
 use warploom_device::sync::Mutex;
 
-use super::image::{Image, Logs};
+use super::image::{Image, Logs, read_file};
 use super::module;
 use crate::context;
 use crate::handles::Registry;
@@ -14,13 +14,15 @@ use crate::launch::Pointers;
 pub const fn entries(rest: DriverTable) -> DriverTable {
     driver_table! {
         cuLinkCreate_v2 => create,
-        cuLinkAddData_v2 => |link, kind, data, size, _, _, _, _| add(link, kind, || Image::of(data.cast().slice(size)?)),
-        cuLinkAddFile_v2 => |link, kind, path, _, _, _| add(link, kind, || Image::in_file(path)),
+        cuLinkAddData_v2 => |link, kind, data, size, _, _, _, _| add(link, kind, data.cast().slice(size)?),
+        cuLinkAddFile_v2 => |link, kind, path, _, _, _| add(link, kind, &read_file(path)?),
         cuLinkComplete => complete,
         cuLinkDestroy => |link| LINKS.remove(link.0).map(drop);
         ..rest
     }
 }
+
+const EMPTY_ARCHIVE: &[u8] = b"!<arch>\n";
 
 struct Link {
     logs: Logs<'static>,
@@ -43,13 +45,15 @@ fn create(count: u32, options: Out<CUjit_option>, values: Pointers, handle: Out<
     handle.write(CUlinkState(LINKS.add(Link { logs, text: Mutex::default() })))
 }
 
-fn add(handle: CUlinkState, kind: CUjitInputType, image: impl FnOnce() -> Result<Image>) -> Result<()> {
+fn add(handle: CUlinkState, kind: CUjitInputType, bytes: &[u8]) -> Result<()> {
     let link = get(handle)?;
     match kind {
         CU_JIT_INPUT_PTX | CU_JIT_INPUT_CUBIN | CU_JIT_INPUT_FATBINARY => {}
+        // Our `libcudadevrt.a`, whose functions every module has.
+        CU_JIT_INPUT_LIBRARY if bytes == EMPTY_ARCHIVE => return Ok(()),
         _ => return Err(Error::unsupported(format_args!("linking {kind:?}"))),
     }
-    let image = link.logs.record(image)?;
+    let image = link.logs.record(|| Image::of(bytes))?;
     let mut text = link.text.lock();
     if text.ends_with('\0') {
         return Err(CUDA_ERROR_ILLEGAL_STATE.because("the link is complete"));

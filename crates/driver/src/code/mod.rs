@@ -11,6 +11,8 @@ use std::sync::Arc;
 use warploom_api::{CUfunction, CUkernel, DriverTable, Result};
 use warploom_device::{Context, Function};
 
+pub use attributes::get as loaded;
+
 pub const fn entries(rest: DriverTable) -> DriverTable {
     module::entries(attributes::entries(library::entries(link::entries(rest))))
 }

@@ -13,6 +13,8 @@ use super::image::{Image, Logs};
 use crate::context;
 use crate::device::platform;
 use crate::handles::Registry;
+use crate::staged_launch::Staged;
+use crate::texture_reference;
 
 pub const fn entries(rest: DriverTable) -> DriverTable {
     driver_table! {
@@ -47,6 +49,7 @@ pub struct Loaded {
     pub module: CUmodule,
     pub name: CString,
     pub tuning: Mutex<Tuning>,
+    pub staged: Mutex<Staged>,
 }
 
 static MODULES: Registry<Module> = Registry::new("module", CUDA_ERROR_INVALID_HANDLE);
@@ -83,6 +86,7 @@ pub fn unload(handle: CUmodule) -> Result<()> {
     platform()?;
     let module = MODULES.remove(handle.0)?;
     module.functions.lock().values().for_each(|function| _ = FUNCTIONS.remove(function.0));
+    texture_reference::forget_module(handle);
     module.inner.context().flush_output();
     module.inner.context().check()
 }
@@ -104,6 +108,7 @@ pub fn function(handle: CUmodule, name: &str) -> Result<CUfunction> {
         module: handle,
         name: c_name,
         tuning: Mutex::default(),
+        staged: Mutex::default(),
     }));
     functions.insert(name.to_owned(), function);
     Ok(function)

@@ -26,7 +26,7 @@ pub const fn entries(rest: DriverTable) -> DriverTable {
         },
         cuArrayDestroy => |array| {
             require(!get(array)?.is_level, "a level belongs to its mipmapped array")?;
-            super::wait_before_freeing(true)?;
+            super::wait_before_freeing(&*context::current()?, true)?;
             ARRAYS.remove(array.0).map(drop)
         },
         cuMipmappedArrayCreate => create_mipmapped,
@@ -34,7 +34,7 @@ pub const fn entries(rest: DriverTable) -> DriverTable {
             array.write(*levels(mipmap)?.get(level as usize).ok_or_else(|| invalid("there is no such level"))?)
         },
         cuMipmappedArrayDestroy => |mipmap| {
-            super::wait_before_freeing(true)?;
+            super::wait_before_freeing(&*context::current()?, true)?;
             MIPMAPS.remove(mipmap.0)?.levels.iter().try_for_each(|level| ARRAYS.remove(level.0).map(drop))
         },
         cuDeviceGetTexture1DLinearMaxWidth => |width, format, channels, device| {

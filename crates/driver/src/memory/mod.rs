@@ -8,6 +8,8 @@ mod mapping;
 mod pointer;
 pub mod pool;
 
+use std::sync::Arc;
+
 use warploom_api::*;
 use warploom_device::{ALIGNMENT, Allocation, MemoryKind, invalid, require};
 
@@ -39,7 +41,7 @@ pub const fn entries(rest: DriverTable) -> DriverTable {
         cuMemHostRegister_v2 => register,
         cuMemHostUnregister => |address| {
             require(!address.is_null(), "the address is null")?;
-            wait_before_freeing(true)?;
+            wait_before_freeing(&*context_to_free(address.into())?, true)?;
             platform()?.memory.unregister(address.into())
         },
         cuMemHostGetFlags => |flags, address| flags.write(host_allocation(address)?.flags | CU_MEMHOSTALLOC_DEVICEMAP),
@@ -89,9 +91,19 @@ fn allocate_pinned(address: Out<Pointer>, size: usize, flags: u32) -> Result<()>
     allocate(address.into(), MemoryKind::Pinned, size, flags)
 }
 
+/// An address says whose it is, so freeing needs no current context. Numba's `cuda.close` has none.
+fn context_to_free(address: CUdeviceptr) -> Result<Arc<context::Context>> {
+    context::current().or_else(|error| {
+        let holder = platform()?.memory.find(address).and_then(|allocation| allocation.holder.context);
+        match holder.filter(|_| error.code() == CUDA_ERROR_INVALID_CONTEXT) {
+            Some(id) => context::given(context::handle_of(id)),
+            None => Err(error),
+        }
+    })
+}
+
 /// Freeing waits for the work that may use the memory: the context's, or if it is `shared`, every device's.
-fn wait_before_freeing(shared: bool) -> Result<()> {
-    let context = context::current()?;
+fn wait_before_freeing(context: &context::Context, shared: bool) -> Result<()> {
     capture::forbid_unless_relaxed()?;
     if shared {
         platform()?.wait_until_idle();
@@ -100,7 +112,7 @@ fn wait_before_freeing(shared: bool) -> Result<()> {
 }
 
 fn free(address: CUdeviceptr) -> Result<()> {
-    let (context, memory) = (context::current()?, &platform()?.memory);
+    let (context, memory) = (context_to_free(address)?, &platform()?.memory);
     if address == 0 {
         return capture::forbid_unless_relaxed();
     }
@@ -108,7 +120,7 @@ fn free(address: CUdeviceptr) -> Result<()> {
     let allocation =
         allocation.ok_or_else(|| invalid("the pointer is not the start of a live allocation"))?;
     let foreign = allocation.holder.context.is_some_and(|holder| holder != context.inner.id());
-    wait_before_freeing(foreign || allocation.kind.is_managed())?;
+    wait_before_freeing(&context, foreign || allocation.kind.is_managed())?;
     if allocation.kind == MemoryKind::Pooled {
         let stream = &context.legacy_stream.inner;
         GraphAllocation::at(address)
@@ -125,7 +137,7 @@ fn free_pinned(address: Pointer) -> Result<()> {
     if address.is_null() {
         return context::current().map(drop);
     }
-    wait_before_freeing(true)?;
+    wait_before_freeing(&*context_to_free(address.into())?, true)?;
     platform()?.memory.free(address.into(), &[MemoryKind::Pinned])
 }
 
