@@ -18,5 +18,7 @@ mod fit;
 mod libraries;
 #[allow(unsafe_code)]
 mod nvidia;
+#[allow(unsafe_code)]
+mod ranges;
 mod staging;
 mod tools;

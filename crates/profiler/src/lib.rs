@@ -11,6 +11,7 @@ mod estimate;
 mod joining;
 mod plan;
 mod profile;
+mod ranges;
 mod report;
 mod request;
 mod sample;
@@ -31,6 +32,8 @@ use warploom_device::{
 };
 use warploom_engine::Fault;
 use warploom_model::Gpu;
+
+pub use crate::ranges::{pop_range, push_range};
 
 use crate::plan::Plan;
 use crate::profile::{Profile, Setup};
@@ -70,7 +73,14 @@ fn gpu() -> &'static Gpu {
 
 impl Record {
     fn submit(&mut self, stream: &Stream, position: u64, task: Task) {
-        self.entries.push(Entry::Operation { stream: stream.id(), kind: stream.kind(), position, task });
+        let ranges = ranges::current();
+        self.entries.push(Entry::Operation {
+            stream: stream.id(),
+            kind: stream.kind(),
+            position,
+            task,
+            ranges,
+        });
     }
 }
 

@@ -38,7 +38,7 @@ impl Kind {
 
 /// What was asked of the device. Streams go by their identifiers, and operations by their positions in them.
 pub enum Entry {
-    Operation { stream: u64, kind: StreamKind, position: u64, task: Task },
+    Operation { stream: u64, kind: StreamKind, position: u64, task: Task, ranges: Vec<String> },
     HostWaited { stream: u64, position: u64 },
     HostWaitedForAll,
 }
@@ -86,6 +86,8 @@ pub struct Bar {
     /// The legacy default stream is 0, and the others count from 1 in the order of their first use.
     pub stream: usize,
     pub bytes: u64,
+    /// The NVTX ranges in which it was asked for, outermost first.
+    pub ranges: Vec<String>,
     pub start: f64,
     pub seconds: f64,
 }
@@ -106,8 +108,10 @@ impl Timeline {
         // When each is next free. The engines are the multiprocessors and the link's two directions.
         let (mut host, mut engines, mut legacy, mut blocking, mut all) = (0f64, [0f64; 3], 0f64, 0f64, 0f64);
         for entry in entries {
-            let (stream, stream_kind, position, task) = match *entry {
-                Entry::Operation { stream, kind, position, task } => (stream, kind, position, task),
+            let (stream, stream_kind, position, task, ranges) = match *entry {
+                Entry::Operation { stream, kind, position, task, ref ranges } => {
+                    (stream, kind, position, task, ranges)
+                }
                 Entry::HostWaited { stream, position } => {
                     host = host.max(ends.at(stream, position));
                     continue;
@@ -157,7 +161,7 @@ impl Timeline {
                 numbers.push(stream);
             }
             let stream = numbers.iter().position(|&known| known == stream).map_or(0, |index| index + 1);
-            bars.push(Bar { kind, launch: number, stream, bytes, start, seconds });
+            bars.push(Bar { kind, launch: number, stream, bytes, ranges: ranges.clone(), start, seconds });
         }
         Self(bars)
     }

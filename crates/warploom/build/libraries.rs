@@ -7,6 +7,7 @@ use std::{env, fs};
 use crate::{Entry, run};
 
 const CORE: &str = "libwarploom_core.so";
+const NVTX: &str = "libnvToolsExt.so.1";
 
 pub fn build(core: &Path, tools: &Path, headers: &Path, out: &Path) -> Vec<(String, Entry)> {
     let tool = |variable: &str, usual: &str| {
@@ -42,6 +43,16 @@ pub fn build(core: &Path, tools: &Path, headers: &Path, out: &Path) -> Vec<(Stri
         files.push(library(shim.file_name));
         files.extend(shim.links.iter().map(|link| (format!("lib64/{link}"), Entry::Link(shim.file_name))));
     }
+
+    // NVTX needs no library, but programs from before its third version link one.
+    let mut compiler = tool("CC", "cc");
+    compiler.args(["-shared", "-fPIC", "-D__WL_NVTX=", "-x", "c", "/dev/null", "-o", NVTX]);
+    for header in ["nvToolsExtCuda.h", "nvToolsExtCudaRt.h"] {
+        compiler.arg("-include").arg(headers.join(header));
+    }
+    compiler.arg(format!("-Wl,-soname,{NVTX},--disable-new-dtags,-rpath,$ORIGIN,--no-as-needed"));
+    run(compiler.args(["-L.", "-lwarploom_core"]));
+    files.extend([library(NVTX), ("lib64/libnvToolsExt.so".into(), Entry::Link(NVTX))]);
 
     let list = |symbols: &[warploom_api::Symbol]| -> String {
         symbols.iter().map(|symbol| format!("SYMBOL({})\n", symbol.name)).collect()

@@ -50,6 +50,7 @@ impl Report<'_> {
             "kernel": kernel,
             "stream": bar.stream,
             "bytes": bar.bytes,
+            "ranges": bar.ranges,
             "estimated_start": bar.start,
             "estimated_seconds": bar.seconds,
         })

@@ -93,7 +93,7 @@ function drawTimeline({ timeline, transfers }, choose) {
   const drawBar = bar => {
     const [left, top, [colour, kind]] = [x(bar.estimated_start), 6 + streams.indexOf(bar.stream) * 42, KINDS[bar.kind]];
     const [width, name] = [Math.max(1.5, x(bar.estimated_start + bar.estimated_seconds) - left - 1), bar.kernel ?? `${bytes(bar.bytes)} ${kind}`];
-    return [box(left, top, width, 32, colour, { rx: 3, click: () => choose(bar.kernel) }, `${name}: ~${time(bar.estimated_seconds)}`),
+    return [box(left, top, width, 32, colour, { rx: 3, click: () => choose(bar.kernel) }, `${[...bar.ranges, name].join(" › ")}: ~${time(bar.estimated_seconds)}`),
       width > 8.5 * name.length && label(left + width / 2, top + 21, name, "middle", "inverse")];
   };
   const totals = Object.entries(KINDS).map(([kind, [colour, name]]) => {
