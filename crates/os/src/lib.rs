@@ -16,7 +16,7 @@ pub use arena::GuardedArena;
 pub use caller::{Caller, Stack, caller};
 pub use fault::{Fault, catch_fault, on_uncaught_fault, without_catching};
 pub use identity::{build_notes, user_id};
-pub use library::Library;
+pub use library::{Library, loaded_files};
 pub use machine::{cache_size, clock_rate_khz, core_count, memory_size, processor_name};
 pub use memory::{HUGE_PAGE, Reservation, SharedPages, is_mapped, page_size};
 pub use process::{at_exit, at_fork_in_child, spawn_background, write_stderr, write_stdout};

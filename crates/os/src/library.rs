@@ -1,9 +1,9 @@
 //! Shared libraries opened at run time.
 
-use std::ffi::{CStr, CString, c_void};
+use std::ffi::{CStr, CString, OsStr, c_void};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::ptr::NonNull;
 
 /// An open shared library. Dropping it unloads the code.
@@ -43,6 +43,16 @@ impl Drop for Library {
         // SAFETY: the handle is open, and is not used again.
         unsafe { libc::dlclose(self.0.as_ptr()) };
     }
+}
+
+/// The files whose code is mapped into this process, by their real paths.
+pub fn loaded_files() -> Vec<PathBuf> {
+    let maps = std::fs::read("/proc/self/maps").unwrap_or_default();
+    let file = |line: &[u8]| {
+        let (fields, path) = line.split_at(line.iter().position(|&byte| byte == b'/')?);
+        fields.contains(&b'x').then(|| OsStr::from_bytes(path).into())
+    };
+    maps.split(|&byte| byte == b'\n').filter_map(file).collect()
 }
 
 #[cfg(test)]

@@ -76,6 +76,7 @@ impl Toolchain {
         let compilers = ["/include/c++/", "/lib/clang/", "/sysroot/"];
         usual
             || file.starts_with(self.toolkit.root())
+            || file.starts_with(self.toolkit.data_folder().join(warploom_packages::FOLDER))
             || compilers.iter().any(|part| file.to_string_lossy().contains(part))
     }
 

@@ -72,6 +72,7 @@ impl Toolchain {
         let parse = |sources: &mut Sources, more: &[&str]| -> Result<_> {
             let mut command = self.cuda_command(side);
             command.args(self.preprocessor_flags()).args(self.warning_flags(side)).args(more);
+            command.args(&self.options.clang_flags);
             command.args(diagnostics::FLAGS.split_whitespace()).args(dependencies::list_flags(&list));
             // The driver of clang 19 would drop the id, when it compiles only one side.
             command.args(UNTOUCHED_IR.split(' ')).args([

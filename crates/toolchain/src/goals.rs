@@ -10,7 +10,7 @@ use crate::device_link::unlinked_units;
 use crate::front_end::{Side, as_operand};
 use crate::options::{Goal, Input, Language};
 use crate::process::each;
-use crate::{Error, Result, Toolchain, assemble, cannot, write};
+use crate::{Error, Result, Toolchain, assemble, cannot, read, write};
 
 impl Toolchain {
     /// Does what nvcc would, short of running the program or printing an answer.
@@ -44,20 +44,15 @@ impl Toolchain {
                 self.each_source("o", |source, language, object| self.compile(source, language, object))
             }
             Goal::Ptx => self.each_source("ptx", |source, _, output| {
-                let (code, files) = self.compile_device_side(source)?;
+                let (code, files) = self.with_cccl(|it| it.compile_device_side(source))?;
                 write(output, code.ptx).map(|()| files)
             }),
             Goal::Container(extension) => self.each_source(extension, |source, _, output| {
-                let (code, files) = self.compile_device_side(source)?;
+                let (code, files) = self.with_cccl(|it| it.compile_device_side(source))?;
                 write(output, code.container(&[])).map(|()| files)
             }),
-            Goal::Preprocess => options.sources().into_iter().try_for_each(|(source, language)| {
-                let mut command = self.reader(source, language, Side::Device);
-                self.run(
-                    command.arg("-E").args(options.output.iter().flat_map(|file| [Path::new("-o"), file])),
-                )
-            }),
-            Goal::Dependencies => self.write_dependencies(),
+            Goal::Preprocess => self.with_cccl(Self::preprocess),
+            Goal::Dependencies => self.with_cccl(Self::write_dependencies),
             Goal::Answer(_) | Goal::Help => Ok(()),
         }
     }
@@ -184,6 +179,16 @@ impl Toolchain {
         write(&file, self.make_rule(target, source, files))
     }
 
+    fn preprocess(&self) -> Result<()> {
+        let (work, mut all) = (self.scratch()?, Vec::new());
+        let text = work.join("text");
+        for (source, language) in self.options.sources() {
+            self.run(self.reader(source, language, Side::Device).args(["-E", "-o"]).arg(&text))?;
+            all.extend(read(&text)?);
+        }
+        write_or_print(self.options.output.as_ref(), &all)
+    }
+
     fn write_dependencies(&self) -> Result<()> {
         let (options, work) = (&self.options, self.scratch()?);
         let (list, mut rules) = (work.join("list.d"), Vec::new());
@@ -202,10 +207,14 @@ impl Toolchain {
                 &files,
             ));
         }
-        match options.make_rule.file.as_ref().or(options.output.as_ref()) {
-            Some(file) => write(file, rules),
-            None => io::stdout().write_all(&rules).map_err(cannot("write", "standard output".as_ref())),
-        }
+        write_or_print(options.make_rule.file.as_ref().or(options.output.as_ref()), &rules)
+    }
+}
+
+fn write_or_print(file: Option<&PathBuf>, text: &[u8]) -> Result<()> {
+    match file.filter(|file| *file != Path::new("-")) {
+        Some(file) => write(file, text),
+        None => io::stdout().write_all(text).map_err(cannot("write", "standard output".as_ref())),
     }
 }
 

@@ -13,6 +13,7 @@
 #![forbid(unsafe_code)]
 
 mod assemble;
+mod cccl;
 mod dependencies;
 mod device_code;
 mod device_link;
@@ -22,6 +23,7 @@ mod edits;
 mod front_end;
 mod goals;
 mod host_flags;
+mod in_memory;
 mod link;
 mod openmp;
 mod options;
@@ -30,13 +32,14 @@ mod toolkit;
 mod unit;
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::{fs, io};
 
 use warploom_cache::{Cache, Scratch};
 use warploom_clang::Clang;
 
 pub use assemble::assemble;
+pub use in_memory::{Compiled, InMemory, Text};
 pub use options::{Goal, Options};
 pub use toolkit::{Packed, Toolkit};
 
@@ -55,16 +58,21 @@ pub enum Error {
     Clang(#[from] warploom_clang::Error),
     #[error(transparent)]
     Cache(#[from] warploom_cache::Error),
+    #[error(transparent)]
+    Package(#[from] warploom_packages::Error),
 }
 
 type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// One command line, with the tools to carry it out.
+#[derive(Clone)]
 pub struct Toolchain {
     options: Options,
     toolkit: Toolkit,
     clang: Clang,
     cache: Cache,
+    /// Where warnings go in place of standard error.
+    log: Option<Arc<Mutex<String>>>,
     host_flags_for_clang: OnceLock<Vec<String>>,
     wrapper_flags: OnceLock<Vec<String>>,
 }
@@ -77,6 +85,7 @@ impl Toolchain {
             toolkit,
             clang,
             cache,
+            log: None,
             host_flags_for_clang: OnceLock::new(),
             wrapper_flags: OnceLock::new(),
         })

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::PoisonError;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, panic, thread};
 
@@ -44,8 +45,10 @@ impl Toolchain {
     }
 
     pub(crate) fn warn(&self, messages: &str) {
-        if !self.options.quiet {
-            eprint!("{messages}");
+        match &self.log {
+            _ if self.options.quiet => {}
+            Some(log) => log.lock().unwrap_or_else(PoisonError::into_inner).push_str(messages),
+            None => eprint!("{messages}"),
         }
     }
 }

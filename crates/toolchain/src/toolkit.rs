@@ -81,6 +81,11 @@ impl Toolkit {
         &self.root
     }
 
+    /// Where it lies, with the packages that it links to.
+    pub fn data_folder(&self) -> &Path {
+        self.root.parent().unwrap_or(&self.root)
+    }
+
     pub fn headers(&self) -> PathBuf {
         self.root.join("include")
     }

@@ -16,6 +16,10 @@ use crate::{Error, Result, Toolchain, edits, write};
 impl Toolchain {
     /// Compiles `source` to `object`, and gives the files that it read.
     pub(crate) fn compile(&self, source: &Path, language: Language, object: &Path) -> Result<Files> {
+        self.with_cccl(|toolchain| toolchain.compile_once(source, language, object))
+    }
+
+    fn compile_once(&self, source: &Path, language: Language, object: &Path) -> Result<Files> {
         let work = self.scratch()?;
         if language == Language::Cuda {
             return self.compile_cuda(source, object, &work);
@@ -71,7 +75,7 @@ impl Toolchain {
         Ok(code.container(&[]))
     }
 
-    fn edited_device_side(&self, source: &Path, ir: &str) -> String {
+    pub(crate) fn edited_device_side(&self, source: &Path, ir: &str) -> String {
         let ir = edits::device(ir);
         if self.options.relocatable {
             return ir;
@@ -97,7 +101,7 @@ impl Toolchain {
     }
 
     /// Tells this translation unit's `static` names from those of the others in a program.
-    fn unit_id(&self, source: &Path) -> String {
+    pub(crate) fn unit_id(&self, source: &Path) -> String {
         let mut hasher = DefaultHasher::new();
         (source.canonicalize().ok(), &self.options.macros, &self.options.output).hash(&mut hasher);
         format!("{:016x}", hasher.finish())

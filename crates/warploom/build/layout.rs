@@ -8,11 +8,10 @@ use crate::Entry;
 /// NVIDIA's libraries that builds name whether or not they use them. Each that we lack is an empty archive: such
 /// a build then configures and links, and only code that needs the library fails, by its header or function.
 const OFTEN_NAMED: &str = "cublas cublasLt cufft cufftw curand cusparse cusolver culibos cudnn nccl nvjpeg \
-    nvidia-ml nvToolsExt nvrtc nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps";
+    nvidia-ml nppc nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc npps";
 
 const VERSION: &str = "{\"cuda\": {\"name\": \"warploom\", \"version\": \"13.0.88\"}}\n";
-const LIBDEVICE: &str =
-    "Build systems look for this folder. warploom's mathematics is in include/warploom/math.\n";
+const LIBDEVICE: &str = include_str!("../../nvvm/libdevice.txt");
 
 pub fn complete(files: &mut Vec<(String, Entry)>, out: &Path) {
     let text = |name: &str, text: &str| {
@@ -35,10 +34,10 @@ pub fn complete(files: &mut Vec<(String, Entry)>, out: &Path) {
         }
     }
     files.extend([
-        // Builds look for these two by hand, and not in `stubs`.
+        // Builds look for these by hand, and not in `stubs`.
         ("lib64/libnvJitLink.a".into(), empty_archive()),
-        ("nvvm/lib64/libnvvm.a".into(), empty_archive()),
-        ("nvvm/libdevice/README".into(), text("libdevice.txt", LIBDEVICE)),
+        ("nvvm/lib64".into(), Entry::Link("../lib64")),
+        ("nvvm/libdevice/libdevice.10.bc".into(), text("libdevice.txt", LIBDEVICE)),
         ("version.json".into(), text("version.json", VERSION)),
     ]);
 }

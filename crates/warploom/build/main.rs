@@ -6,6 +6,7 @@
 mod extra_libraries;
 mod layout;
 mod libraries;
+mod packages;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -30,6 +31,7 @@ fn main() {
     files.extend(extras.iter().flat_map(|library| extra_libraries::build(library, &built, &out)));
     add_tree(&workspace.join("include"), "include", &mut files);
     layout::complete(&mut files, &out);
+    files.extend(packages::links());
     files.sort_by(|a, b| a.0.cmp(&b.0));
     fs::write(out.join("toolkit.rs"), table(&files)).unwrap();
 

@@ -48,6 +48,7 @@ pub fn main(arguments: &[String]) -> Result {
     };
     let (_, assignment) = (SYNTAXES.iter().find(|(name, _)| *name == wanted))
         .ok_or_else(|| Error::Usage(format!("`env` writes sh, fish or plain, not `{wanted}`")))?;
+    toolkit::offer_cccl()?;
     print(&variables(&settings)?.iter().map(|(name, value)| assignment(name, value)).collect::<String>())
 }
 

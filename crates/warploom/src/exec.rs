@@ -1,11 +1,12 @@
 //! `warploom exec`: runs any command with warploom as its CUDA toolkit and driver.
 
+use std::path::Path;
 use std::process::Command;
 
 use warploom_toolchain::Error;
 
 use crate::settings::Settings;
-use crate::{Result, check, environment, help, print, profile, run};
+use crate::{Result, check, environment, help, print, profile, run, toolkit};
 
 pub fn main(arguments: &[String]) -> Result {
     let own = arguments.split(|argument| argument == "--").next().unwrap_or_default();
@@ -27,10 +28,18 @@ fn command(arguments: &[String]) -> Result<Option<Command>> {
         (Some("-h" | "--help"), _) => print(&help()).map(|()| None),
         (Some(other), _) => Err(usage(&format!("unexpected `{other}`"))),
         (None, Some([program, arguments @ ..])) => {
+            if runs_host_compiler(program) {
+                toolkit::offer_cccl()?;
+            }
             let mut command = Command::new(program);
             command.args(arguments).envs(environment::variables(&settings)?);
             Ok(Some(command))
         }
         (None, _) => Err(usage("nothing to run")),
     }
+}
+
+fn runs_host_compiler(program: &str) -> bool {
+    let name = Path::new(program).file_name().unwrap_or_default().to_string_lossy();
+    name.ends_with("make") || name.contains("++") || ["ninja", "meson", "mpicxx"].contains(&&*name)
 }

@@ -1,9 +1,11 @@
 //! The toolkit that the build script has packed into the command.
 
 use std::env;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use warploom_cache::{private_folder, user_folder};
+use warploom_packages::CCCL;
 use warploom_toolchain::{Packed, Toolkit};
 
 use crate::Result;
@@ -30,6 +32,21 @@ pub fn with_commands() -> Result<Toolkit> {
     let command = env::current_exe().map_err(cannot("find", "this command".as_ref()))?;
     toolkit.install(&command, &STAND_INS.map(|(name, _)| name))?;
     Ok(toolkit)
+}
+
+/// Installs CCCL ahead of need, because a host compiler or CMake that misses it cannot tell us. Most builds do
+/// without, so a failure is only a warning, and only our own compiler ever tries again.
+pub fn offer_cccl() -> Result {
+    let toolkit = unpacked()?;
+    let (folder, tried) = (toolkit.data_folder(), toolkit.data_folder().join("offered-cccl"));
+    if CCCL.find(folder).is_none()
+        && warploom_packages::may_install()
+        && File::create_new(tried).is_ok()
+        && let Err(error) = CCCL.install(folder)
+    {
+        eprintln!("warploom: warning: {error}");
+    }
+    Ok(())
 }
 
 /// The toolkit whose `bin` holds `program`.

@@ -29,6 +29,9 @@
 #include "../math/complex.h"
 #include "../math/library.h"
 
+#ifdef __WL_FREESTANDING
+#include "freestanding.h"
+#else
 // The headers that nvcc includes for every program, and that programs therefore forget.
 #include <assert.h>
 #include <ctype.h>
@@ -40,3 +43,4 @@
 #include <string.h>
 #include <time.h>
 #include <utility>
+#endif

@@ -5,6 +5,7 @@ mod class_arguments;
 mod extern_variables;
 mod linkage;
 mod managed;
+mod name_expressions;
 mod references;
 mod registration;
 mod vector_copies;
@@ -15,6 +16,7 @@ pub use class_arguments::{pass_by_address, pass_by_address_when_linked};
 pub use extern_variables::{define_on_device, define_on_host, extern_variables};
 pub use linkage::close_module;
 pub use managed::mark_managed;
+pub use name_expressions::take_returned_symbols;
 pub use registration::PLACEHOLDER;
 
 /// Edits the host side of a translation unit, whose id is given if its device code is relocatable.

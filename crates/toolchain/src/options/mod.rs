@@ -106,6 +106,8 @@ pub struct Options {
     /// `-I`, `-isystem` and `-include` flags, each with its value.
     pub(crate) includes: Vec<(&'static str, String)>,
     pub(crate) standard: Option<String>,
+    /// For the front end, on `.cu` files.
+    pub(crate) clang_flags: Vec<String>,
     pub(crate) host_flags: Vec<String>,
     pub(crate) host_compiler: Option<PathBuf>,
     pub(crate) archiver: Option<PathBuf>,
@@ -131,7 +133,12 @@ impl Options {
     pub fn parse(arguments: &[String]) -> Result<Self> {
         let variable = |name| words::split(&env::var(name).unwrap_or_default());
         let all = [variable("NVCC_PREPEND_FLAGS"), arguments.to_vec(), variable("NVCC_APPEND_FLAGS")];
-        let mut rest = VecDeque::from(all.concat());
+        Self::parse_alone(all.concat())
+    }
+
+    /// Reads `arguments` and nothing else.
+    pub fn parse_alone(arguments: Vec<String>) -> Result<Self> {
+        let mut rest = VecDeque::from(arguments);
         let mut options = Self::default();
         let (mut unknown, mut response_files) = (None, 0);
         while let Some(word) = rest.pop_front() {

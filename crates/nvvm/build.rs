@@ -1,0 +1,3 @@
+fn main() {
+    warploom_generator::build_library();
+}
