@@ -13,7 +13,7 @@
 use warploom_ir::{BarrierKind, BinaryOp, Comparison, Conversion, Op, SecondaryMap, Type, Value};
 
 use crate::passes::Uniformity;
-use crate::tree::{Statement, Tree, ValueTable, walk};
+use crate::tree::{Carried, Statement, Tree, ValueTable, walk};
 
 /// The most operations that are repeated to spare one saved value.
 const COSTLIEST: u32 = 40;
@@ -75,7 +75,8 @@ impl<'a> Plan<'a> {
             homes: SecondaryMap::new(),
         };
         tree.values.all().for_each(|value| plan.recomputed[value] = plan.cost(&tree.values, value));
-        plan.find_from_memory(&tree.body);
+        // The second time sees what comes round each loop.
+        (0..2).for_each(|_| plan.find_from_memory(&tree.body));
         let (steps, _) = plan.cut(&tree.body, Vec::new());
         plan.find_saved(&steps, &tree.values);
         Self { steps, ..plan }
@@ -103,9 +104,9 @@ impl<'a> Plan<'a> {
     fn find_from_memory(&mut self, body: &[Statement]) {
         for statement in body {
             if let Statement::Loop(it) = statement {
-                it.carried
-                    .iter()
-                    .for_each(|carried| self.from_memory[carried.param] = self.from_memory[carried.initial]);
+                for Carried { param, initial, next } in &it.carried {
+                    self.from_memory[*param] = self.from_memory[*initial] || self.from_memory[*next];
+                }
             }
             statement.bodies().for_each(|inner| self.find_from_memory(inner));
             let read = matches!(statement, Statement::Inst(inst) if !inst.op.is_pure())
