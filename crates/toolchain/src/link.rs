@@ -9,7 +9,7 @@ use crate::device_link::unlinked_units;
 use crate::front_end::as_operand;
 use crate::options::{Input, Runtime};
 use crate::process::on_path;
-use crate::{Result, Toolchain};
+use crate::{Error, Result, Toolchain};
 
 /// Flags with which clang's objects need clang's own libraries or plugins.
 const NEED_CLANG: [&str; 4] = ["-fsanitize", "-flto", "-fprofile", "--coverage"];
@@ -17,6 +17,7 @@ const NEED_CLANG: [&str; 4] = ["-fsanitize", "-flto", "-fprofile", "--coverage"]
 impl Toolchain {
     /// Links `inputs`, in which objects stand for the sources.
     pub(crate) fn link(&self, inputs: &[Input], output: &Path) -> Result<()> {
+        self.check_portable(inputs)?;
         let work = self.scratch()?;
         let mut command = self.link_command(inputs);
         let units = unlinked_units(&self.static_inputs(inputs))?;
@@ -32,6 +33,24 @@ impl Toolchain {
         }
         // Like nvcc, this gives programs the system libraries that they forget to ask for.
         self.run(command.args(["-lm", "-lrt", "-lpthread", "-ldl", "-o"]).arg(output))
+    }
+
+    /// A portable program holds only the runtime and the driver.
+    fn check_portable(&self, inputs: &[Input]) -> Result<()> {
+        let is_in_toolkit = |name: &str| {
+            let name = name.trim_end_matches("_static");
+            !["cuda", "cudart"].contains(&name)
+                && self.toolkit.libraries().join(format!("lib{name}.so")).exists()
+        };
+        inputs.iter().try_for_each(|input| match input {
+            Input::Library(name) if self.options.portable && is_in_toolkit(name) => {
+                Err(Error::Usage(format!(
+                    "`--portable` cannot take `-l{name}` into the program\n  \
+                 help: link without it, and copy the toolkit's lib64 folder to where the program is"
+                )))
+            }
+            _ => Ok(()),
+        })
     }
 
     /// An object that holds all of our runtime and driver, so that the program needs no toolkit.

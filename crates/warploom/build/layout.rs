@@ -23,8 +23,7 @@ pub fn complete(files: &mut Vec<(String, Entry)>, out: &Path) {
     // Linkers search `stubs` last. It is not `lib64` itself, because CMake gives programs no rpath to a folder
     // that the linker searches unasked.
     let libraries = files.iter().filter_map(|(path, _)| path.strip_prefix("lib64/"));
-    let libraries: Vec<_> =
-        libraries.filter(|name| name.ends_with(".so") || name.ends_with(".a")).map(str::to_owned).collect();
+    let libraries: Vec<_> = libraries.map(str::to_owned).collect();
     for name in &libraries {
         files.push((format!("lib64/stubs/{name}"), Entry::Link(format!("../{name}").leak())));
     }

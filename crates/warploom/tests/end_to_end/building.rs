@@ -52,6 +52,7 @@ fn a_shared_library_carries_its_kernels() {
 fn a_portable_program_outlives_the_toolkit() {
     let project = Project::new(&[("a.cu", COUNT)]);
     project.warploom("cc --portable a.cu -lcuda").env("WARPLOOM_DATA_DIR", project.path("data")).succeeds();
+    assert!(project.warploom("cc --portable a.cu -lcublas").fails().contains("cannot take `-lcublas`"));
     fs::remove_dir_all(project.path("data")).unwrap();
     assert_eq!(project.program("a.out").env("WARPLOOM_CLANG", "/missing").succeeds(), "1 2 3 4\n");
 }
