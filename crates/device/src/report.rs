@@ -20,6 +20,9 @@ const NEARBY: u64 = 64 << 20;
 /// A kernel's name as its source spells it, without the parameters.
 pub fn demangled(name: &str) -> String {
     let options = DemangleOptions::new().no_params().no_return_type();
+    // Under separate compilation, clang gives a `static` name a suffix that tells its file.
+    let name =
+        ["__intern__", "__static__"].iter().find_map(|mark| name.rsplit_once(mark)).map_or(name, |cut| cut.0);
     let symbol = Symbol::new(name).ok().filter(|_| name.starts_with("_Z"));
     symbol.and_then(|symbol| symbol.demangle(&options).ok()).unwrap_or_else(|| name.to_owned())
 }
