@@ -98,6 +98,14 @@ impl Observer for &'static Checker {
         self.regions.allocate(allocation);
     }
 
+    fn shared(&self, allocation: &Allocation) {
+        let region = self.regions.find(allocation.address);
+        region
+            .iter()
+            .flat_map(|region| &region.defined)
+            .for_each(|bytes| bytes.copy(0, allocation.size, None));
+    }
+
     fn abandoned(&self, allocation: &Allocation) {
         self.regions.abandon(allocation);
     }

@@ -248,7 +248,7 @@ impl Regions {
         let (name, from, to) = match work {
             Work::Copy(copy) => ("a copy", Some(copy.from()), copy.to()),
             Work::Fill(fill) => ("a memset", None, fill.to()),
-            Work::Kernel(_) | Work::Watch(_) | Work::Routine(_) => return Footprint::default(),
+            _ => return Footprint::default(),
         };
         let (mut footprint, extent) = (Footprint::of_host(name), to.extent());
         let (source, target) = (from.and_then(|from| self.under(from)), self.under(to));

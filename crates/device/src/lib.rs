@@ -6,6 +6,7 @@
 //!
 //! It knows CUDA's error codes and limits, and nothing of the API's handles, flags or default streams.
 
+mod choice;
 mod context;
 mod error;
 mod image;
@@ -23,13 +24,14 @@ mod stream;
 pub mod sync;
 mod transfer;
 
+pub use choice::Choice;
 pub use context::Context;
 pub use error::{invalid, require};
 pub use image::ImageObject;
 pub use kernel::{Arguments, Function, Launch, Run, Shape};
 pub use memory::{
     ALIGNMENT, Allocation, Buffer, DeviceSet, GRANULE, Holder, Memory, MemoryKind, PhysicalMemory, Pool,
-    PoolUsage,
+    PoolUsage, SharedMapping, Ticket,
 };
 pub use module::{Code, Module};
 pub use observer::{Blocks, LaunchObserver, Observer, observer, set_observer};

@@ -24,6 +24,9 @@ pub trait Observer: Sync {
     /// Memory was allocated, mapped or registered.
     fn allocated(&self, allocation: &Allocation) {}
 
+    /// Other processes may write the memory from now on.
+    fn shared(&self, allocation: &Allocation) {}
+
     /// Memory was freed, unmapped or unregistered.
     fn freed(&self, allocation: &Allocation) {}
 

@@ -1,5 +1,6 @@
 //! What a stream can be asked to do.
 
+use crate::choice::Choice;
 use crate::context::Context;
 use crate::error::Error;
 use crate::kernel::Run;
@@ -38,6 +39,8 @@ pub enum Work {
     Watch(Watch),
     /// The work of a library such as cuBLAS.
     Routine(RoutineRun),
+    /// A choice of further operations.
+    Choice(Choice),
 }
 
 impl Operation {
@@ -62,7 +65,7 @@ impl Work {
             Self::Kernel(run) => run.launch().shape().blocks(),
             Self::Copy(copy) => copy.units(),
             Self::Fill(fill) => fill.units(),
-            Self::Watch(_) => 1,
+            Self::Watch(_) | Self::Choice(_) => 1,
             Self::Routine(routine) => routine.units(),
         }
     }
@@ -79,13 +82,18 @@ impl Work {
             Self::Copy(copy) => copy.run(context, turn),
             Self::Fill(fill) => fill.run(context, turn),
             Self::Watch(watch) => watch.run(context, turn),
+            Self::Choice(choice) => choice.run(context, turn),
             Self::Routine(routine) => routine.run(context, turn),
         }
     }
 
     /// Ends the work when no thread runs it any more. Returns what must follow before it counts as complete.
     pub(crate) fn finish(self) -> Vec<Operation> {
-        if let Self::Kernel(run) = self { run.finish() } else { Vec::new() }
+        match self {
+            Self::Kernel(run) => run.finish(),
+            Self::Choice(choice) => choice.finish(),
+            _ => Vec::new(),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use warploom_device::{self as device, Copy, Fill, Launch, Operation, Work, requi
 use warploom_routine::Routine;
 
 use crate::event::Event;
-use crate::graph::GraphAllocation;
+use crate::graph::{Conditional, GraphAllocation};
 use crate::memory::fill;
 
 #[derive(Clone)]
@@ -24,6 +24,7 @@ pub enum Action {
     Routine(Routine),
     /// A graph that the node owns. Instantiation expands it.
     Child(CUgraph),
+    Conditional(Conditional),
     Empty,
     WaitEvent(Arc<Event>),
     RecordEvent(Arc<Event>),
@@ -43,11 +44,21 @@ impl Action {
             Self::Fill(..) => CU_GRAPH_NODE_TYPE_MEMSET,
             Self::Host(_) => CU_GRAPH_NODE_TYPE_HOST,
             Self::Child(_) => CU_GRAPH_NODE_TYPE_GRAPH,
+            Self::Conditional(_) => CU_GRAPH_NODE_TYPE_CONDITIONAL,
             Self::Empty => CU_GRAPH_NODE_TYPE_EMPTY,
             Self::WaitEvent(_) => CU_GRAPH_NODE_TYPE_WAIT_EVENT,
             Self::RecordEvent(_) => CU_GRAPH_NODE_TYPE_EVENT_RECORD,
             Self::Allocate(_) => CU_GRAPH_NODE_TYPE_MEM_ALLOC,
             Self::Free(_) => CU_GRAPH_NODE_TYPE_MEM_FREE,
+        }
+    }
+
+    /// The graphs that the node owns.
+    pub fn graphs(&self) -> &[CUgraph] {
+        match self {
+            Self::Child(graph) => std::slice::from_ref(graph),
+            Self::Conditional(conditional) => &conditional.bodies,
+            _ => &[],
         }
     }
 
@@ -69,12 +80,12 @@ impl Action {
                 stream.submit(Operation::Host(Box::new(call)));
             }
             Self::Routine(routine) => stream.submit(Work::Routine(routine.into()).into()),
-            Self::WaitEvent(event) => event.hold_up(stream),
+            Self::WaitEvent(event) => event.hold_up(stream)?,
             Self::RecordEvent(event) => event.record_in(stream),
             Self::Allocate(allocation) => allocation.begin_life(),
             Self::Free(allocation) => allocation.end_life(stream)?,
             Self::Fill(None, memset) => _ = fill::action(memset)?,
-            Self::Copy(None, _) | Self::Child(_) | Self::Empty => {}
+            Self::Copy(None, _) | Self::Child(_) | Self::Conditional(_) | Self::Empty => {}
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ use crate::action::Action;
 use crate::device::platform;
 use crate::graph::capture::{self, CapturePoint};
 use crate::handles::{Registry, new_handle};
+use crate::interprocess::Signal;
 use crate::{context, stream};
 
 pub const fn entries(rest: DriverTable) -> DriverTable {
@@ -31,6 +32,8 @@ pub struct Event {
     context: Arc<device::Context>,
     timed: bool,
     state: Mutex<State>,
+    /// For an interprocess event.
+    pub signal: Option<Signal>,
 }
 
 #[derive(Clone)]
@@ -56,15 +59,17 @@ pub fn forget_context(id: u64) {
 
 impl Event {
     pub fn record_in(&self, stream: &Arc<device::Stream>) {
+        self.signal.iter().for_each(|signal| signal.record_in(stream));
         let (mark, stamp) = stream.record(self.timed);
         *self.state.lock() = State::Recorded(mark, stamp);
     }
 
     /// Makes `stream` wait for the latest record, if there is one.
-    pub fn hold_up(&self, stream: &Arc<device::Stream>) {
+    pub fn hold_up(&self, stream: &Arc<device::Stream>) -> Result<()> {
         if let State::Recorded(mark, _) = self.state() {
             stream.submit(Operation::Wait(mark));
         }
+        self.signal.iter().try_for_each(|signal| signal.hold_up(stream))
     }
 
     fn state(&self) -> State {
@@ -87,9 +92,14 @@ fn create(handle: Out<CUevent>, flags: u32) -> Result<()> {
     let timed = flags & CU_EVENT_DISABLE_TIMING.0 == 0;
     require(flags & !known == 0, "the event flags are not valid")?;
     require(!timed || flags & CU_EVENT_INTERPROCESS.0 == 0, "an interprocess event cannot be timed")?;
-    let event = CUevent(new_handle());
-    EVENTS.insert(event.0, Event { handle: event, context, timed, state: Mutex::new(State::NeverRecorded) });
-    handle.write(event)
+    let signal = (flags & CU_EVENT_INTERPROCESS.0 != 0).then(|| Signal::new(context.device())).transpose()?;
+    handle.write(add(context, timed, signal))
+}
+
+pub fn add(context: Arc<device::Context>, timed: bool, signal: Option<Signal>) -> CUevent {
+    let (handle, state) = (CUevent(new_handle()), Mutex::new(State::NeverRecorded));
+    EVENTS.insert(handle.0, Event { handle, context, timed, state, signal });
+    handle
 }
 
 pub fn record(event: CUevent, stream: CUstream, flags: u32) -> Result<()> {
@@ -117,15 +127,17 @@ fn wait(stream: CUstream, event: CUevent, flags: u32) -> Result<()> {
         (_, false, true) => Err(CUDA_ERROR_ILLEGAL_STATE.because("the stream is not capturing")),
         (State::Captured(point), ..) => point.join(&stream),
         (State::Recorded(..), true, _) => Err(capture::refuse_outside_event(&stream)),
-        (State::NeverRecorded, ..) => Ok(()),
-        (State::Recorded(..), false, _) => Action::WaitEvent(event).submit(&stream.inner),
+        (State::NeverRecorded, true, _) => Ok(()),
+        (_, false, _) => Action::WaitEvent(event).submit(&stream.inner),
     }
 }
 
 fn query(event: CUevent) -> Result<()> {
-    let recorded = get(event)?.recorded(true)?;
+    let event = get(event)?;
+    let recorded = event.recorded(true)?;
     capture::forbid_unless_relaxed()?;
-    if recorded.map_or(Ok(true), |(mark, _)| mark.query())? {
+    let pending_elsewhere = event.signal.as_ref().and_then(Signal::pending).is_some();
+    if recorded.map_or(Ok(true), |(mark, _)| mark.query())? && !pending_elsewhere {
         Ok(())
     } else {
         Err(CUDA_ERROR_NOT_READY.into())
@@ -133,9 +145,11 @@ fn query(event: CUevent) -> Result<()> {
 }
 
 fn synchronise(event: CUevent) -> Result<()> {
-    let recorded = get(event)?.recorded(true)?;
+    let event = get(event)?;
+    let recorded = event.recorded(true)?;
     capture::forbid_unless_relaxed()?;
     let result = recorded.map_or(Ok(()), |(mark, _)| mark.synchronise());
+    event.signal.iter().for_each(Signal::synchronise);
     crate::memory::pool::trim_after_wait();
     result
 }

@@ -12,6 +12,7 @@ mod device;
 mod event;
 mod graph;
 mod handles;
+mod interprocess;
 mod launch;
 mod memory;
 mod staged_launch;
@@ -29,6 +30,7 @@ pub static TABLE: DriverTable = {
     let table = stream::entries(table);
     let table = event::entries(table);
     let table = memory::entries(table);
+    let table = interprocess::entries(table);
     let table = texture::entries(table);
     let table = texture_reference::entries(table);
     let table = code::entries(table);

@@ -6,6 +6,8 @@
 extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes = 0,
                                                 cudaStream_t stream = 0);
 
+extern "C" __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value);
+
 // The runtime API inside kernels, which needs separate compilation (-rdc=true).
 //
 // The CPU device runs a grid's children in the order of their launches, which is an order that every

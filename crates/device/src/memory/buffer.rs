@@ -1,6 +1,7 @@
 //! Device memory that belongs to a value and not to the program.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicU32;
 
 use super::heap::LARGEST_IN_SLAB;
 use super::{ALIGNMENT, Allocation, Holder, Memory, MemoryKind};
@@ -41,6 +42,13 @@ impl Buffer {
     /// Its device addresses.
     pub fn range(&self) -> Range<u64> {
         self.range.clone()
+    }
+
+    /// Its first four bytes.
+    pub fn word(&self) -> &AtomicU32 {
+        assert!(self.range.end - self.range.start >= 4);
+        // SAFETY: the buffer is that long, is aligned as every allocation is, and lives as long as the borrow.
+        unsafe { AtomicU32::from_ptr(self.bytes().cast()) }
     }
 
     /// Sets its first bytes, before any work can know of it.

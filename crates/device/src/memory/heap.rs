@@ -5,6 +5,7 @@
 //! in a page would compete for the same cache sets, and their loads and stores would seem to depend on each other.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
 use std::ops::Range;
 
 use warploom_api::CUDA_ERROR_OUT_OF_MEMORY;
@@ -65,6 +66,8 @@ pub(super) struct Heap {
     space: &'static AddressSpace,
     pub addresses: FreeRanges,
     pub regions: BTreeMap<u64, Region>,
+    /// The files of the regions that other processes may open, by their starts.
+    pub shared: HashMap<u64, File>,
     /// For each device, the devices that may touch its memory.
     admitted: Vec<DeviceSet>,
     slabs: HashMap<Owner, Slabs>,
@@ -79,15 +82,8 @@ impl Heap {
         addresses.give(space.addresses().start + GRANULE..space.addresses().end);
         let admitted =
             (0..space.device_count()).map(|device| DeviceSet::default().with(device, true)).collect();
-        Self {
-            space,
-            addresses,
-            regions: BTreeMap::new(),
-            admitted,
-            slabs: HashMap::new(),
-            large_count: 0,
-            large_sizes: HashMap::new(),
-        }
+        let (regions, shared, slabs, large_sizes) = Default::default();
+        Self { space, addresses, regions, shared, admitted, slabs, large_count: 0, large_sizes }
     }
 
     pub fn place(&mut self, owner: Owner, size: u64) -> Result<Place> {
@@ -173,6 +169,7 @@ impl Heap {
 
     fn remove_region(&mut self, pages: Range<u64>) {
         self.regions.remove(&pages.start);
+        self.shared.remove(&pages.start);
         // Addresses whose pages the system would not take back are never handed out again.
         if self.space.release(&pages).is_ok() {
             self.addresses.give(pages.start..pages.end + GRANULE);

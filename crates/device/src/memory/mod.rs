@@ -2,13 +2,14 @@
 //! allocation in it.
 //!
 //! `space` keeps device memory apart from the host's, `heap` places allocations, `mapping` lets a program place
-//! them itself, and `pool` recycles them in stream order.
+//! them itself, `pool` recycles them in stream order, and `sharing` shows them to other processes.
 
 mod buffer;
 mod heap;
 mod mapping;
 mod pool;
 mod ranges;
+mod sharing;
 mod space;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -26,6 +27,7 @@ pub use self::heap::{ALIGNMENT, GRANULE};
 use self::heap::{Heap, Owner, Place};
 pub use self::mapping::PhysicalMemory;
 pub use self::pool::{Pool, PoolUsage};
+pub use self::sharing::{SharedMapping, Ticket};
 use self::space::AddressSpace;
 pub use self::space::DeviceSet;
 use crate::error::{Result, no_memory, require};

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use warploom_api::*;
 use warploom_device::sync::Mutex;
-use warploom_device::{Mark, Operation, Stream, invalid, require};
+use warploom_device::{Mark, Operation, Stream, Work, invalid, require};
 
 use super::nodes::successor;
 use super::user_object::References;
@@ -50,22 +50,23 @@ struct Executable {
     last_launch: Option<Mark>,
 }
 
-#[derive(Default)]
-struct Plan {
+#[derive(Clone)]
+pub(super) struct Plan {
     /// In the order in which the nodes were added.
     steps: Vec<Step>,
     /// The order in which they run.
     order: Vec<usize>,
 }
 
+#[derive(Clone)]
 struct Step {
     node: CUgraphNode,
     action: Action,
     /// Sorted indices of steps.
     dependencies: Vec<usize>,
     enabled: bool,
-    /// A child graph's steps.
-    inner: Plan,
+    /// The steps of the graphs that the node owns. A launch under way may share them.
+    inner: Arc<[Plan]>,
 }
 
 static EXECUTABLES: Registry<Mutex<Executable>> = Registry::new("executable graph", CUDA_ERROR_INVALID_VALUE);
@@ -83,11 +84,14 @@ impl Plan {
         for (handle, node) in store.nodes_of(graph)? {
             let mut dependencies: Vec<usize> = node.dependencies.iter().map(|node| indices[node]).collect();
             dependencies.sort_unstable();
-            let inner = if let Action::Child(child) = node.action {
-                Self::new(store, child, objects)?
-            } else {
-                Self::default()
-            };
+            let inner = node.action.graphs().iter().map(|&child| Self::new(store, child, objects));
+            let inner = inner.collect::<Result<Arc<[_]>>>()?;
+            if let Action::Conditional(_) = node.action {
+                require(
+                    inner.iter().all(Self::can_be_a_body),
+                    "a conditional node's body has a node that it may not",
+                )?;
+            }
             steps.push(Step {
                 node: handle,
                 action: node.action.clone(),
@@ -102,8 +106,52 @@ impl Plan {
     }
 
     fn submit(&self, stream: &Arc<Stream>) -> Result<()> {
-        let mut steps = self.order.iter().map(|&index| &self.steps[index]).filter(|step| step.enabled);
-        steps.try_for_each(|step| step.action.clone().submit(stream).and_then(|()| step.inner.submit(stream)))
+        for step in self.enabled_steps() {
+            match &step.action {
+                Action::Child(_) => step.inner[0].submit(stream)?,
+                Action::Conditional(conditional) => stream.submit(conditional.operation(&step.inner)),
+                action => action.clone().submit(stream)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn enabled_steps(&self) -> impl Iterator<Item = &Step> {
+        self.order.iter().map(|&index| &self.steps[index]).filter(|step| step.enabled)
+    }
+
+    fn can_be_a_body(&self) -> bool {
+        use Action::{Allocate, Free, Host, RecordEvent, WaitEvent};
+        self.steps.iter().all(|step| {
+            !matches!(step.action, Host(_) | WaitEvent(_) | RecordEvent(_) | Allocate(_) | Free(_))
+                && step.inner.iter().all(Self::can_be_a_body)
+        })
+    }
+
+    /// One run of a conditional node's body.
+    pub fn operations(&self) -> Result<Vec<Operation>> {
+        let mut operations = Vec::new();
+        for step in self.enabled_steps() {
+            match step.action.clone() {
+                Action::Kernel(launch, _) => operations.push(Work::Kernel(launch.prepare()?).into()),
+                Action::Copy(Some(copy), _) => operations.push(Work::Copy(copy).into()),
+                Action::Fill(Some(fill), _) => operations.push(Work::Fill(fill).into()),
+                Action::Routine(routine) => operations.push(Work::Routine(routine.into()).into()),
+                Action::Child(_) => operations.extend(step.inner[0].operations()?),
+                Action::Conditional(conditional) => operations.push(conditional.operation(&step.inner)),
+                _ => {}
+            }
+        }
+        Ok(operations)
+    }
+
+    fn reset_conditions(&self, stream: &Arc<Stream>) {
+        for step in &self.steps {
+            if let Action::Conditional(conditional) = &step.action {
+                conditional.reset().into_iter().for_each(|reset| stream.submit(reset));
+                step.inner.iter().for_each(|body| body.reset_conditions(stream));
+            }
+        }
     }
 
     fn step(&mut self, node: CUgraphNode) -> Result<&mut Step> {
@@ -117,7 +165,7 @@ impl Plan {
             return Some((CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, CUgraphNode::NULL));
         }
         self.steps.iter().zip(&new.steps).find_map(|(old, new)| match (&old.action, &new.action) {
-            _ if old.dependencies != new.dependencies => {
+            _ if old.dependencies != new.dependencies || old.inner.len().max(1) != new.inner.len().max(1) => {
                 Some((CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, new.node))
             }
             (before, after) if before.node_type() != after.node_type() => {
@@ -128,15 +176,18 @@ impl Plan {
             {
                 Some((CU_GRAPH_EXEC_UPDATE_ERROR_ATTRIBUTES_CHANGED, new.node))
             }
-            _ => old.inner.difference(&new.inner),
+            _ => old.inner.iter().zip(&*new.inner).find_map(|(old, new)| old.difference(new)),
         })
     }
 
     /// Takes the actions of a plan of the same shape. The steps keep their nodes and their switches.
-    fn take_actions(&mut self, new: Self) {
-        for (old, new) in self.steps.iter_mut().zip(new.steps) {
-            old.action = new.action;
-            old.inner.take_actions(new.inner);
+    fn take_actions(&mut self, new: &Self) {
+        for (old, new) in self.steps.iter_mut().zip(&new.steps) {
+            old.action = new.action.clone();
+            Arc::make_mut(&mut old.inner)
+                .iter_mut()
+                .zip(&*new.inner)
+                .for_each(|(old, new)| old.take_actions(new));
         }
     }
 }
@@ -214,6 +265,7 @@ fn launch(executable: CUgraphExec, stream: CUstream) -> Result<()> {
     if let Some(mark) = executable.last_launch.take().filter(|mark| mark.stream().id() != stream.id()) {
         stream.submit(Operation::Wait(mark));
     }
+    executable.plan.reset_conditions(stream);
     let result = executable.plan.submit(stream);
     executable.last_launch = Some(stream.record(false).0);
     result
@@ -233,7 +285,7 @@ fn update(executable: CUgraphExec, graph: CUgraph, outcome: Out<CUgraphExecUpdat
     if difference.is_some() {
         return Err(CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE.because(format!("{result:?}")));
     }
-    executable.plan.take_actions(plan);
+    executable.plan.take_actions(&plan);
     executable.set_objects(objects);
     Ok(())
 }
@@ -246,8 +298,8 @@ pub fn replace(executable: CUgraphExec, node: CUgraphNode, action: Action) -> Re
     let action = successor(&step.action, action)?;
     if let Action::Child(graph) = action {
         let inner = Plan::new(&*store()?, graph, objects)?;
-        require(step.inner.difference(&inner).is_none(), "the child graph has another shape")?;
-        step.inner.take_actions(inner);
+        require(step.inner[0].difference(&inner).is_none(), "the child graph has another shape")?;
+        Arc::make_mut(&mut step.inner)[0].take_actions(&inner);
     }
     step.action = action;
     Ok(())

@@ -5,6 +5,7 @@
 
 mod allocation;
 pub mod capture;
+mod conditional;
 mod executable;
 mod nodes;
 mod user_object;
@@ -13,7 +14,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsStr;
 use std::fmt::Write;
 use std::os::unix::ffi::OsStrExt;
-use std::sync::MutexGuard;
+use std::sync::{Arc, MutexGuard};
 
 use warploom_api::*;
 use warploom_device::sync::Mutex;
@@ -21,6 +22,8 @@ use warploom_device::{invalid, require};
 
 pub use self::allocation::GraphAllocation;
 use self::capture::Capture;
+use self::conditional::Condition;
+pub use self::conditional::Conditional;
 use self::user_object::References;
 use crate::action::Action;
 use crate::device::platform;
@@ -29,7 +32,7 @@ use crate::stream::Hints;
 
 pub const fn entries(rest: DriverTable) -> DriverTable {
     let rest = allocation::entries(capture::entries(executable::entries(nodes::entries(
-        user_object::entries(rest),
+        user_object::entries(conditional::entries(rest)),
     ))));
     driver_table! {
         cuGraphCreate => |graph, flags| {
@@ -90,6 +93,7 @@ struct Graph {
     nodes: Vec<CUgraphNode>,
     is_child: bool,
     objects: References,
+    conditions: Vec<Arc<Condition>>,
     /// The executable graph that was last made from it, which may have been destroyed since.
     instance: CUgraphExec,
 }
@@ -167,8 +171,8 @@ impl Store {
     }
 
     fn discard(&mut self, node: CUgraphNode) {
-        if let Some(Action::Child(child)) = self.nodes.remove(&node.0).map(|node| node.action) {
-            self.destroy(child);
+        if let Some(node) = self.nodes.remove(&node.0) {
+            node.action.graphs().iter().for_each(|&child| self.destroy(child));
         }
     }
 
@@ -199,6 +203,9 @@ impl Store {
 
     fn duplicate(&mut self, graph: CUgraph) -> Result<CUgraph> {
         self.require_no_memory_nodes(graph)?;
+        if self.nodes_of(graph)?.any(|(_, node)| matches!(node.action, Action::Conditional(_))) {
+            return Err(CUDA_ERROR_NOT_SUPPORTED.because("a graph with conditional nodes cannot be copied"));
+        }
         let (clone, mut copies) = (self.create(), HashMap::new());
         let originals = self.graph(graph)?.nodes.clone();
         for &original in &originals {

@@ -106,6 +106,12 @@ fn add_any(
 ) -> Result<()> {
     require_plain_edges(edges, count)?;
     let mut parameters = what.read()?;
+    if parameters.type_ == CU_GRAPH_NODE_TYPE_CONDITIONAL {
+        let mut conditional = parameters.variant.conditional();
+        node.required()?.write(store()?.add_conditional(graph, after.slice(count)?, &mut conditional)?)?;
+        parameters.variant.set_conditional(conditional);
+        return what.write(parameters);
+    }
     add(node, graph, after, count, any(&mut parameters)?)?;
     if parameters.type_ == CU_GRAPH_NODE_TYPE_MEM_ALLOC { what.write(parameters) } else { Ok(()) }
 }

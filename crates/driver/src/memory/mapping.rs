@@ -1,7 +1,7 @@
 //! Virtual memory management: reserved addresses, and allocations that the program maps into them.
 
 use std::collections::BTreeMap;
-use std::os::fd::IntoRawFd;
+use std::os::fd::{IntoRawFd, OwnedFd};
 use std::sync::Arc;
 
 use warploom_api::*;
@@ -100,7 +100,7 @@ fn device_of(properties: &CUmemAllocationProp) -> Result<usize> {
     located(properties.location)
 }
 
-fn require_descriptor(kind: CUmemAllocationHandleType) -> Result<()> {
+pub fn require_descriptor(kind: CUmemAllocationHandleType) -> Result<()> {
     match kind {
         CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR => Ok(()),
         _ => Err(Error::unsupported(format_args!("sharing memory by {kind:?}"))),
@@ -172,9 +172,12 @@ fn export(
         flags == 0 && created.properties.requestedHandleTypes == kind,
         "the allocation was not made to be shared so",
     )?;
+    write_descriptor(descriptor, created.memory.export()?)
+}
+
+pub fn write_descriptor(place: Pointer, descriptor: OwnedFd) -> Result<()> {
     // SAFETY: for this kind of handle, the API requires the pointer to be to an `int`.
-    let descriptor = unsafe { Out::from_raw(descriptor.0 as *mut i32) }.required()?;
-    descriptor.write(created.memory.export()?.into_raw_fd())
+    unsafe { Out::from_raw(place.0 as *mut i32) }.required()?.write(descriptor.into_raw_fd())
 }
 
 fn import(

@@ -116,6 +116,9 @@ fn free(address: CUdeviceptr) -> Result<()> {
     if address == 0 {
         return capture::forbid_unless_relaxed();
     }
+    if let Some(_imported) = crate::interprocess::take(address) {
+        return wait_before_freeing(&context, false);
+    }
     let allocation = memory.find(address).filter(|allocation| allocation.address == address);
     let allocation =
         allocation.ok_or_else(|| invalid("the pointer is not the start of a live allocation"))?;

@@ -95,9 +95,12 @@ fn attribute(which: CUpointer_attribute, found: Option<(Allocation, u64)>) -> Re
         CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE => wide(&|found, _| {
             if found.kind == MemoryKind::Pooled { pool::holding(found.address).0 as u64 } else { 0 }
         }),
-        CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE
-        | CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE
-        | CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE => Value::Word(0),
+        CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE => {
+            word(&|found| (found.kind == MemoryKind::Device).into())
+        }
+        CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE | CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE => {
+            Value::Word(0)
+        }
         CU_POINTER_ATTRIBUTE_P2P_TOKENS => return Err(Error::unsupported("CU_POINTER_ATTRIBUTE_P2P_TOKENS")),
         _ => return Err(invalid("there is no such pointer attribute")),
     })

@@ -1,20 +1,24 @@
 //! Stream-ordered allocation, and the pools that it draws on.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::os::unix::fs::MetadataExt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use warploom_api::*;
 use warploom_device::sync::Mutex;
-use warploom_device::{self as device, DeviceSet, MemoryKind, Operation, invalid, require};
+use warploom_device::{
+    self as device, DeviceSet, GRANULE, MemoryKind, Operation, PhysicalMemory, invalid, require,
+};
 
-use super::mapping::{access_flags, permissions};
+use super::mapping::{access_flags, permissions, require_descriptor, write_descriptor};
 use crate::action::Action;
 use crate::device::{located, ordinal, platform};
 use crate::graph::{GraphAllocation, capture};
 use crate::handles::Registry;
-use crate::stream;
+use crate::{interprocess, stream};
 
 pub const fn entries(rest: DriverTable) -> DriverTable {
     driver_table! {
@@ -32,6 +36,24 @@ pub const fn entries(rest: DriverTable) -> DriverTable {
         cuMemSetMemPool => |location, kind, pool| set_current(device_of(location.read()?, kind)?, pool),
         cuMemPoolCreate => create,
         cuMemPoolDestroy => destroy,
+        cuMemPoolExportToShareableHandle => |handle, pool, kind, _| {
+            require_descriptor(kind)?;
+            let descriptor = get(pool)?.identity()?.0.try_clone().map_err(|error| CUDA_ERROR_OPERATING_SYSTEM.because(error.to_string()))?;
+            write_descriptor(handle, descriptor.into())
+        },
+        cuMemPoolImportFromShareableHandle => |pool, descriptor, kind, _| {
+            require_descriptor(kind)?;
+            let device = crate::context::current()?.device();
+            let identity = PhysicalMemory::import(&platform()?.memory, device, descriptor.0 as i32)?;
+            pool.write(open(device, 0, Some(identity.export()?.into()))?)
+        },
+        cuMemPoolExportPointer => |data, address| {
+            data.cast().write(interprocess::share(address, MemoryKind::Pooled, get(holding(address))?.identity()?.1)?)
+        },
+        cuMemPoolImportPointer => |address, pool, data| {
+            let pool = get(pool)?;
+            address.required()?.write(interprocess::open(data.cast().read()?, pool.identity()?.1, pool.inner.device())?)
+        },
         cuMemPoolTrimTo => |pool, keep| get(pool).map(|pool| pool.inner.trim(keep as u64)),
         cuMemPoolGetAttribute => get_attribute,
         cuMemPoolSetAttribute => set_attribute,
@@ -48,6 +70,16 @@ struct Pool {
     inner: device::Pool,
     most_bytes: u64,
     settings: Mutex<Settings>,
+    /// For a pool that processes share, a file that stands for it.
+    file: Option<File>,
+}
+
+impl Pool {
+    /// The file, and a number that is the same for it in every process.
+    fn identity(&self) -> Result<(&File, u64)> {
+        let found = self.file.as_ref().and_then(|file| Some((file, file.metadata().ok()?.ino())));
+        found.ok_or_else(|| invalid("the pool was not created for sharing"))
+    }
 }
 
 struct Settings {
@@ -77,7 +109,7 @@ fn get(handle: CUmemoryPool) -> Result<Arc<Pool>> {
     require(!destroyed, "the pool is destroyed").map(|()| pool)
 }
 
-fn open(device: usize, most_bytes: u64) -> Result<CUmemoryPool> {
+fn open(device: usize, most_bytes: u64, file: Option<File>) -> Result<CUmemoryPool> {
     let admitted = DeviceSet::default().with(device, true);
     let settings =
         Mutex::new(Settings { release_threshold: 0, policies: [1; 3], admitted, destroyed: false });
@@ -86,6 +118,7 @@ fn open(device: usize, most_bytes: u64) -> Result<CUmemoryPool> {
         inner: device::Pool::new(&platform()?.memory, device),
         most_bytes,
         settings,
+        file,
     })))
 }
 
@@ -94,7 +127,7 @@ fn pools_of<T>(device: usize, act: impl FnOnce(&mut DevicePools) -> T) -> Result
     if let Some(pools) = all.get_mut(&device) {
         return Ok(act(pools));
     }
-    let default = open(device, u64::MAX)?;
+    let default = open(device, u64::MAX, None)?;
     Ok(act(all.entry(device).or_insert(DevicePools { default, current: default })))
 }
 
@@ -114,11 +147,13 @@ fn set_current(device: usize, pool: CUmemoryPool) -> Result<()> {
 
 fn create(handle: Out<CUmemoryPool>, properties: In<CUmemPoolProps>) -> Result<()> {
     let (handle, properties) = (handle.required()?, properties.read()?);
+    let (device, mut file) = (device_of(properties.location, properties.allocType)?, None);
     if properties.handleTypes != CU_MEM_HANDLE_TYPE_NONE {
-        return Err(Error::unsupported("sharing a pool between processes"));
+        require_descriptor(properties.handleTypes)?;
+        file = Some(PhysicalMemory::new(&platform()?.memory, device, GRANULE)?.export()?.into());
     }
     let most_bytes = if properties.maxSize == 0 { u64::MAX } else { properties.maxSize as u64 };
-    handle.write(open(device_of(properties.location, properties.allocType)?, most_bytes)?)
+    handle.write(open(device, most_bytes, file)?)
 }
 
 fn destroy(handle: CUmemoryPool) -> Result<()> {
@@ -158,6 +193,10 @@ fn free_async(address: CUdeviceptr, stream: CUstream) -> Result<()> {
         return stream.enqueue(Action::Free(allocation));
     }
     require(capture::point_of(&stream)?.is_none(), "a graph can free only what a graph allocated")?;
+    if let Some(imported) = interprocess::take(address) {
+        stream.inner.submit(Operation::Host(Box::new(move |_| drop(imported))));
+        return Ok(());
+    }
     let ordinary = |found: &device::Allocation| found.kind == MemoryKind::Device && found.address == address;
     let Some(allocation) = memory.find(address).filter(ordinary) else { return free(address, &stream.inner) };
     // The address may have been freed, and given out again, by the time that the stream gets here.

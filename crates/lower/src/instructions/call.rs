@@ -1,7 +1,7 @@
 //! Calls. An indirect one compares the pointer with each function that it could hold. A few
 //! functions that no module defines are services of the device.
 
-use warploom_ir::{Op, Service, Terminator, Type};
+use warploom_ir::{Op, Service, Space, Terminator, Type};
 use warploom_ptx::{self as ptx, Operand};
 
 use super::control::trap;
@@ -9,7 +9,7 @@ use crate::build::Term;
 use crate::error::{Result, invalid, unsupported};
 use crate::link::FunctionRef;
 use crate::opcodes::Instruction;
-use crate::translate::{Binding, Translator};
+use crate::translate::{Binding, Pointer, Translator};
 
 /// The results and the arguments of a call.
 #[derive(Clone, Copy)]
@@ -68,6 +68,13 @@ fn misdeclared<T>(name: &str) -> Result<T> {
 
 fn service<'b>(t: &mut Translator<'b>, name: &str, args: &[Term<'b>]) -> Result<Vec<Term<'b>>> {
     use Type::{B32, B64};
+    // The handle is the address of its value.
+    if let ("cudaGraphSetConditional", &[handle @ Term { ty: B64, .. }, value @ Term { ty: B32, .. }]) =
+        (name, args)
+    {
+        Pointer::new(Space::Global, handle).store(&[value]);
+        return Ok(Vec::new());
+    }
     let (service, parameters, results): (_, &[_], &[_]) = match name {
         "vprintf" => (Service::Printf, &[B64, B64], &[B32]),
         "malloc" => (Service::Malloc, &[B64], &[B64]),

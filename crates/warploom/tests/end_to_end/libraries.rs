@@ -71,3 +71,27 @@ fn a_gpu_that_cannot_take_the_program_is_named() {
     assert_eq!(run("gpu").stderr, format!("warploom: WARPLOOM_DEVICE is gpu, but {why}"));
     assert_eq!(run("tpu").stderr, "warploom: WARPLOOM_DEVICE is `tpu`, not auto, cpu or gpu\n");
 }
+
+#[test]
+fn conditional_nodes_choose_and_repeat() {
+    let project = Project::new(&[("a.cu", include_str!("api/conditional_nodes.cu"))]);
+    for verb in ["run --engine=interpreter", "run --engine=compiled", "profile"] {
+        assert_eq!(project.warploom(&format!("{verb} a.cu")).succeeds(), "111 41 -1\n8 2 2\n");
+    }
+}
+
+#[test]
+fn processes_share_memory_and_events() {
+    let project = Project::new(&[("a.cu", include_str!("api/interprocess.cu"))]);
+    for devices in ["1", "2"] {
+        let output = project.warploom("run a.cu").env("WARPLOOM_CPU_DEVICES", devices).succeeds();
+        assert_eq!(output, "1 2 3 4\n2 4 6 8\n2 4 3 4\n");
+    }
+}
+
+#[test]
+fn the_driver_s_oldest_names_are_there_and_refuse() {
+    let source = "#include <stdio.h>\nint cuMemAlloc(unsigned *, unsigned);
+        int main() { unsigned address; printf(\"%d\", cuMemAlloc(&address, 4)); }";
+    assert_eq!(Project::new(&[("a.c", source)]).warploom("run a.c -lcuda").succeeds(), "801");
+}
