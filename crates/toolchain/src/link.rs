@@ -32,7 +32,7 @@ impl Toolchain {
             command.args(self.runtime_flags());
         }
         // Like nvcc, this gives programs the system libraries that they forget to ask for.
-        self.run(command.args(["-lm", "-lrt", "-lpthread", "-ldl", "-o"]).arg(output))
+        self.run(command.args(["-Wl,--end-group", "-lm", "-lrt", "-lpthread", "-ldl", "-o"]).arg(output))
     }
 
     /// A portable program holds only the runtime and the driver.
@@ -46,7 +46,7 @@ impl Toolchain {
             Input::Library(name) if self.options.portable && is_in_toolkit(name) => {
                 Err(Error::Usage(format!(
                     "`--portable` cannot take `-l{name}` into the program\n  \
-                 help: link without it, and copy the toolkit's lib64 folder to where the program is"
+                     help: link without it, and copy the toolkit's lib64 folder to where the program is"
                 )))
             }
             _ => Ok(()),
@@ -63,7 +63,7 @@ impl Toolchain {
         self.run(command.arg(source).arg("-o").arg(&object)).map(|()| object)
     }
 
-    /// The linker with the user's inputs.
+    /// The linker with the user's inputs, in a group that the caller ends. As with nvcc, their order is free.
     fn link_command(&self, inputs: &[Input]) -> Command {
         // CMake links whole projects with the program that it sees here, and those were compiled by gcc.
         let needs_clang = |flag: &String| NEED_CLANG.iter().any(|start| flag.starts_with(start));
@@ -95,7 +95,7 @@ impl Toolchain {
         };
         let inputs =
             inputs.iter().filter(|input| !matches!(input, Input::Library(name) if is_supplied(name)));
-        command.args(inputs.map(|input| match input {
+        command.arg("-Wl,--start-group").args(inputs.map(|input| match input {
             Input::File(file) => as_operand(file).into(),
             Input::Library(name) => OsString::from(format!("-l{name}")),
             Input::LinkerFlag(flag) => flag.into(),

@@ -227,6 +227,15 @@ fn a_program_from_nvidia_s_nvcc_runs_from_its_ptx_or_is_told_how_to_rebuild() {
 }
 
 #[test]
+fn libraries_may_come_before_what_needs_them() {
+    let project = Project::new(&[
+        ("main.c", "#include <cuda.h>\nint seven(void); int main() { return cuInit(0) + seven() - 7; }"),
+        ("seven.c", "int seven(void) { return 7; }"),
+    ]);
+    project.exec("nvcc -lib seven.c -o libseven.a; nvcc -L. -lseven -lcuda main.c; ./a.out").succeeds();
+}
+
+#[test]
 fn the_flags_that_makefiles_use_most_are_accepted() {
     let flags = "-std=c++20 -O0 -g -G -lineinfo -m64 -t 0 -x cu -arch sm_60 -rdc=true -extended-lambda -use_fast_math
         -Wno-deprecated-gpu-targets -maxrregcount=64 -expt-relaxed-constexpr -keep -default-stream per-thread
