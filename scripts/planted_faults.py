@@ -58,6 +58,10 @@ FAULTS = [
           "*vote = «builder.binary(And, *vote, on)»", "*vote"),
     Fault("what leaves a divergent loop counts as uniform", "passes/uniformity.rs",
           "«self.any(&[it.repeat, exit.inner])»", "self.any(&[exit.inner])"),
+    Fault("a butterfly's odd distance counts as whole rows", "passes/butterflies.rs",
+          "builder.immediate(And, self.value, «(1 << levels) - 1»)", "(1 << levels) - 2"),
+    Fault("`max(a, b) < n` becomes an `or`", "tree/fold.rs",
+          "self.binary(if «both» { And }", "false"),
 ]  # fmt: skip
 
 SWITCH = """

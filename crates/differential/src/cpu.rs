@@ -95,9 +95,9 @@ impl Cpu {
             host: &Arrays,
         };
         let shared = (case.kernel.shared_size + launch.dynamic_shared) as usize;
-        let shared = end_of(&mut self.shared, shared + 2 * page_size())?;
+        let shared = end_of(&mut self.shared, shared + 2 * Arena::SHARED_MARGIN)?;
         let arena = Arena {
-            shared: shared.start + page_size()..shared.end - page_size(),
+            shared: shared.start + Arena::SHARED_MARGIN..shared.end - Arena::SHARED_MARGIN,
             local: end_of(&mut self.local, engine.local_bytes(&launch))?,
         };
         let blocks = u64::from(grid.iter().product::<u32>());
