@@ -1,6 +1,7 @@
 //! What the blocks of one launch share: the shadow of global memory, what its flags carry, and its findings.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
@@ -22,6 +23,8 @@ use crate::streams::Footprint;
 
 /// A smaller launch is checked on one core, so that even the threads that a race names are always the same.
 const PARALLEL_THREADS: u64 = 1 << 17;
+/// So is the first part of a larger one, and all the rest if that part has a race.
+const FIRST_PART: u64 = 32;
 /// What an H100 holds at once, and how many blocks of a larger grid may all wait before the first has ended.
 const RESIDENT_THREADS: u64 = 132 * 2048;
 const WAITING_BLOCKS: u64 = 132;
@@ -64,6 +67,8 @@ pub struct Watch {
     found: Mutex<Found>,
     /// No GPU holds all the blocks at once, and none has ended yet.
     is_oversized: AtomicBool,
+    /// In a launch with no baton: how many blocks were checked in order, before all cores took up the rest.
+    checked_in_order: OnceLock<u64>,
     /// The stream's id, and the position in it.
     place: OnceLock<(u64, u64)>,
 }
@@ -73,7 +78,7 @@ impl Watch {
         let (plan, shape) = (checker.plan(launch.function().shared_kernel()), launch.shape());
         let is_small = shape.blocks().saturating_mul(shape.threads().into()) < PARALLEL_THREADS;
         let baton = (plan.communicates || shape.cooperative || is_small).then(Baton::default);
-        let (flags, found, place) = Default::default();
+        let (flags, found, checked_in_order, place) = Default::default();
         let shadow = std::array::from_fn(|_| Mutex::default());
         let is_oversized = (shape.blocks() > RESIDENT_THREADS / u64::from(shape.threads().max(64))).into();
         Self {
@@ -85,6 +90,7 @@ impl Watch {
             shadow,
             found,
             is_oversized,
+            checked_in_order,
             place,
         }
     }
@@ -98,6 +104,31 @@ impl Watch {
     pub fn shard(&self, region: &Region, page: u64) -> &Mutex<Shard> {
         // A worker stays with one shard for a while, which keeps its lock in that core's cache.
         &self.shadow[(page >> 6 ^ page >> 12).wrapping_add(region.id * 7) as usize % SHARDS]
+    }
+
+    fn check(&self, blocks: &mut Blocks, range: Range<u64>) -> Result<(), Fault> {
+        if range.is_empty() {
+            return Ok(());
+        }
+        let frees = self.place.get().map_or(0, |&(id, at)| self.checker.streams.lock().frees_before(id, at));
+        let mut block = Block::new(self, blocks, frees);
+        let outcome = blocks.run(range, Some(&mut block));
+        self.is_oversized.store(false, Relaxed);
+        if let Err(fault) = &outcome {
+            self.checker.faulted.store(true, Relaxed);
+            block.explain(fault);
+        }
+        let mut all = self.found.lock();
+        for (topic, (first, mut finding)) in std::mem::take(&mut block.found) {
+            match all.get_mut(&topic) {
+                Some((known, earlier)) if *known <= first => earlier.count += finding.count,
+                later => {
+                    finding.count += later.map_or(0, |(_, later)| later.count);
+                    all.insert(topic, (first, finding));
+                }
+            }
+        }
+        outcome.map(drop)
     }
 
     fn footprint(&mut self) -> Footprint {
@@ -125,25 +156,21 @@ impl LaunchObserver for Watch {
     }
 
     fn run(&self, mut blocks: Blocks) -> Result<(), Fault> {
-        let frees = self.place.get().map_or(0, |&(id, at)| self.checker.streams.lock().frees_before(id, at));
-        let mut block = Block::new(self, &blocks, frees);
-        let outcome = blocks.run(blocks.range(), Some(&mut block));
-        self.is_oversized.store(false, Relaxed);
-        if let Err(fault) = &outcome {
-            self.checker.faulted.store(true, Relaxed);
-            block.explain(fault);
+        let (range, all) = (blocks.range(), blocks.launch().shape().blocks());
+        if self.baton.is_some() {
+            return self.check(&mut blocks, range);
         }
-        let mut all = self.found.lock();
-        for (topic, (first, mut finding)) in std::mem::take(&mut block.found) {
-            match all.get_mut(&topic) {
-                Some((known, earlier)) if *known <= first => earlier.count += finding.count,
-                later => {
-                    finding.count += later.map_or(0, |(_, later)| later.count);
-                    all.insert(topic, (first, finding));
-                }
+        let mut outcome = Ok(());
+        let done = *self.checked_in_order.get_or_init(|| {
+            let first_part = (all / FIRST_PART).max(8).min(all);
+            outcome = self.check(&mut blocks, 0..first_part);
+            if outcome.is_ok() && self.found.lock().keys().all(|topic| topic.0 != Kind::Race) {
+                return first_part;
             }
-        }
-        outcome.map(drop)
+            outcome = outcome.clone().and_then(|()| self.check(&mut blocks, first_part..all));
+            all
+        });
+        outcome.and_then(|()| self.check(&mut blocks, range.start.max(done)..range.end))
     }
 
     fn explains_faults(&self) -> bool {

@@ -80,6 +80,15 @@ fn names_further_bugs_of_each_kind_and_nothing_else() {
 }
 
 #[test]
+fn finds_one_bad_warp_in_a_large_launch_and_repeats_itself() {
+    let (project, source) = (Project::new(&[]), repository().join(OWN_CASES).join("large.cu"));
+    let found: Marks = check(&project, &source, "late").1.iter().flat_map(named).collect();
+    assert!(found.is_superset(&marks(&source)), "{found:?}");
+    let reports = [(); 3].map(|()| check(&project, &source, "early").0.stderr);
+    assert!(reports[0].contains("data race") && reports.iter().all(|it| *it == reports[0]), "{reports:#?}");
+}
+
+#[test]
 fn is_quiet_on_correct_idioms() {
     let (outcome, _) = check(&Project::new(&[]), &repository().join(OWN_CASES).join("idioms.cu"), "");
     assert_eq!((&*outcome.stdout, &*outcome.stderr), ("cudaSuccess\n", "warploom: no errors, no warnings\n"));
