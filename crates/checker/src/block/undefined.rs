@@ -334,6 +334,8 @@ fn carried(op: Op, [from, to]: [Type; 2], bits: [u64; 3], values: [u64; 2]) -> O
             (left | right) & (left | !values[0]) & (right | !values[1])
         }
         Op::Binary(Xor) if !is_whole => left | right,
+        // Fields move by whole bytes. Another shift is how `2 * x` comes out.
+        Op::Binary(Shl | UShr) if is_whole && !values[1].is_multiple_of(8) => return None,
         Op::Binary(shift @ (Shl | UShr | SShr)) if right == 0 => eval::binary(shift, from, left, values[1]),
         Op::Convert(Conversion::ZeroExtend | Conversion::Truncate) => left & to.mask(),
         Op::Convert(Conversion::SignExtend) => from.signed(left) as u64 & to.mask(),
