@@ -8,6 +8,7 @@ mod expose_barriers;
 mod induction;
 mod interchange;
 mod local_memory;
+mod look_back;
 mod merge_fields;
 mod nesting;
 pub mod outputs;

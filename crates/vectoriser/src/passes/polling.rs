@@ -1,27 +1,42 @@
 //! Finds loops that wait for another thread to write memory.
 //!
 //! Compiled threads run in lockstep, so one that waits for another of its own block would wait for
-//! ever. Such a kernel is left to the interpreter. One kind of wait is safe: that of a block's
-//! single leader between two barriers, as in a grid-wide barrier. It gains a pause, which lets the
-//! device run other blocks.
+//! ever. Such a kernel is left to the interpreter. Two kinds of wait are safe: that of a block's
+//! single leader between two barriers, as in a grid-wide barrier, and a [`look_back`](super::look_back).
+//! They gain a pause, which lets the device run other blocks.
 
 use warploom_engine::Refusal;
 use warploom_ir::{AtomicOp, BinaryOp, Inst, Op, Ordering, SecondaryMap, Service, Space, Type, Value};
 
+use super::look_back::LookBack;
 use crate::refuse;
 use crate::tree::{
-    Copier, Loop, Rewrite, Statement, Tree, ValueTable, contains, has_barrier, rewrite, space, walk,
+    Arm, Copier, Loop, Origin, Rewrite, Statement, Tree, ValueTable, contains, has_barrier, rewrite, space,
+    walk,
 };
 
 pub fn run(tree: &Tree, block: [u32; 3]) -> Result<Tree, Refusal> {
+    let mut waits = Vec::new();
     if block != [1; 3] {
-        check(&tree.body, &tree.values, block, true)?;
+        find_waits(&tree.body, &tree.values, block, true, &mut waits);
+    }
+    if !waits.is_empty() {
+        let look_back = LookBack::new(tree, block);
+        if let Some(wait) = waits.iter().find(|wait| !look_back.waits_for_other_blocks(wait)) {
+            return refuse("a loop waits for another thread to write memory", wait.location);
+        }
     }
     Ok(rewrite(tree, &mut Pause))
 }
 
-/// `whole` says that the body is all of the kernel, so that its ends count as barriers.
-fn check(body: &[Statement], values: &ValueTable, block: [u32; 3], whole: bool) -> Result<(), Refusal> {
+/// Finds the waits that are not a leader's. `whole` says that the body is all of the kernel, so that its ends count as barriers.
+fn find_waits<'a>(
+    body: &'a [Statement],
+    values: &ValueTable,
+    block: [u32; 3],
+    whole: bool,
+    waits: &mut Vec<&'a Loop>,
+) {
     let phases: Vec<&[Statement]> = body.split(is_barrier).collect();
     for (index, phase) in phases.iter().enumerate() {
         let closed = whole || (0 < index && index + 1 < phases.len());
@@ -34,23 +49,23 @@ fn check(body: &[Statement], values: &ValueTable, block: [u32; 3], whole: bool) 
             let alone = || phase.iter().filter(writes).all(|writer| std::ptr::eq(writer, statement));
             match statement {
                 Statement::Loop(it) if polls(it, values) => {
-                    return refuse("a loop waits for another thread to write memory", it.location);
+                    waits.push(it);
+                    find_waits(&it.body, values, block, false, waits);
                 }
                 Statement::If(it) if closed && is_leader(it.condition, values, block) && alone() => {
-                    check(&it.arms[1].body, values, block, false)?;
+                    find_waits(&it.arms[1].body, values, block, false, waits);
                     if has_barrier(&it.arms[0].body) || contains(&it.arms[1].body, &|inst| !inst.op.is_pure())
                     {
-                        check(&it.arms[0].body, values, block, false)?;
+                        find_waits(&it.arms[0].body, values, block, false, waits);
                     }
                 }
-                _ => statement.bodies().try_for_each(|inner| check(inner, values, block, false))?,
+                _ => statement.bodies().for_each(|inner| find_waits(inner, values, block, false, waits)),
             }
         }
     }
-    Ok(())
 }
 
-fn is_barrier(statement: &Statement) -> bool {
+pub(super) fn is_barrier(statement: &Statement) -> bool {
     matches!(statement, Statement::Inst(Inst { op: Op::Barrier(_), .. }))
 }
 
@@ -135,10 +150,14 @@ impl Rewrite for Pause {
     fn repeat(&mut self, copier: &mut Copier, it: &Loop) -> Vec<Value> {
         copier.repeat_with(it, |copier, _| {
             copier.body(self, &it.body);
-            if !sleeps(it) && polls(it, copier.old) {
+            let is_sleep = |statement: &Statement| matches!(statement, Statement::Inst(inst) if inst.op == Op::Service(Service::Sleep));
+            if !it.body.iter().any(is_sleep) && polls(it, copier.old) {
+                let scope = copier.builder.open();
                 let zero = copier.builder.constant(Type::B32, 0);
                 // No time, and no thread in particular.
                 copier.builder.inst(Op::Service(Service::Sleep), &[zero; 7], &[]);
+                let pause = Arm { body: copier.builder.close(scope), yields: Vec::new() };
+                copier.builder.branch(copier.get(it.repeat), [pause, Arm::default()], Origin::default());
             }
         })
     }
