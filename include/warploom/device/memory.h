@@ -116,3 +116,8 @@ __WL_DEFINE(Local, local, local, 5)
 extern "C" __WL_DEVICE_METHOD unsigned __nvvm_get_smem_pointer(void *pointer) {
     return __cvta_generic_to_shared(pointer);
 }
+
+// libcu++ tags a pointer with a policy for the L2 cache. That changes no result.
+extern "C" __WL_DEVICE_METHOD void *__nv_associate_access_property(const void *pointer, unsigned long long) {
+    return const_cast<void *>(pointer);
+}

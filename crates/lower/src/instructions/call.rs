@@ -58,7 +58,12 @@ fn direct(t: &mut Translator, site: Site, function: FunctionRef) -> Result {
             return Ok(t.b.effect(Op::Call(t.parts.function(function)), &args, types));
         }
         let results = service(t, name, &args)?;
-        if results.iter().map(|result| &result.ty).eq(types) { Ok(results) } else { misdeclared(name) }
+        match types {
+            // Taichi declares `vprintf` without its result, and a GPU's driver does not mind.
+            [] => Ok(Vec::new()),
+            _ if results.iter().map(|result| &result.ty).eq(types) => Ok(results),
+            _ => misdeclared(name),
+        }
     })
 }
 
