@@ -95,6 +95,13 @@ impl<'a, T: Element> Matrix<'a, T> {
         Self { first: elements.as_mut_ptr(), rows, columns, steps: [1, rows as isize], _memory: PhantomData }
     }
 
+    /// A view of the vector that an argument points to, in the host's memory.
+    pub fn on_host(vector: Out<'a, T>, length: usize) -> Result<Self> {
+        vector.slice(length)?;
+        let first = vector.address().0 as *mut T;
+        Ok(Self { first, rows: length, columns: 1, steps: [1, 0], _memory: PhantomData })
+    }
+
     pub fn rows(self) -> usize {
         self.rows
     }
