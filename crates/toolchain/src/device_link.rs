@@ -52,7 +52,7 @@ pub fn unlinked_units(files: &[PathBuf]) -> Result<Units> {
 impl Toolchain {
     pub(crate) fn device_link(&self, units: &Units, object: &Path) -> Result<()> {
         let work = self.scratch()?;
-        let joined = edits::pass_by_address_when_linked(&self.join(units, &work)?);
+        let joined = edits::pass_by_address(&self.join(units, &work)?);
         let code = self.finish(&edits::close_module(&joined), &work)?;
         code.check_resolved("device link")?;
         let ids: String = units.keys().flat_map(|id| [id, "\n"]).collect();

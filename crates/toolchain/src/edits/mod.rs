@@ -12,7 +12,7 @@ mod vector_copies;
 
 use std::fmt::Write;
 
-pub use class_arguments::{pass_by_address, pass_by_address_when_linked};
+pub use class_arguments::pass_by_address;
 pub use extern_variables::{define_on_device, define_on_host, extern_variables};
 pub use linkage::close_module;
 pub use managed::mark_managed;

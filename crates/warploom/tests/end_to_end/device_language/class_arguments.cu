@@ -24,14 +24,31 @@ struct Plain {
 
 __device__ __noinline__ void clear(Plain plain) { plain.pointer = nullptr; }
 
+__device__ __noinline__ void clear_twice(Plain plain) {
+    clear(plain);
+    assert(plain.pointer);
+}
+
+struct Sink {
+    __device__ virtual void take(Owner owner) { consume(static_cast<Owner &&>(owner)); }
+};
+
+__device__ void (*volatile consumer)(Owner) = consume;
+
 __global__ void check() {
     int releases = 0;
     consume(Owner(&releases));
     assert(releases == 1);
     { Keeper keeper{Owner(&releases)}; }
     assert(releases == 2);
+    consumer(Owner(&releases));
+    assert(releases == 3);
+    Sink sink, *volatile unknown = &sink;
+    unknown->take(Owner(&releases));
+    assert(releases == 4);
     Plain plain = {&releases};
     clear(plain);
+    clear_twice(plain);
     assert(plain.pointer);
 }
 
