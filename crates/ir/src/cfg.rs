@@ -1,5 +1,7 @@
 //! A function's control-flow graph, with its dominators and post-dominators.
 
+use std::ops::Range;
+
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use crate::{BasicBlock, Function};
@@ -52,22 +54,40 @@ pub struct Dominators {
     parents: SecondaryMap<BasicBlock, Option<BasicBlock>>,
     /// Each block's place in reverse postorder, where a dominator always comes earlier.
     ranks: SecondaryMap<BasicBlock, usize>,
+    /// Each block's subtree, as places in a preorder of the tree.
+    subtrees: SecondaryMap<BasicBlock, Range<usize>>,
 }
 
 impl Dominators {
     fn new(order: &[BasicBlock], predecessors: &Neighbours) -> Self {
-        let mut tree = Self { parents: SecondaryMap::new(), ranks: SecondaryMap::new() };
+        let (parents, ranks, subtrees) = Default::default();
+        let mut tree = Self { parents, ranks, subtrees };
         order.iter().enumerate().for_each(|(rank, &block)| tree.ranks[block] = rank);
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for &block in &order[1..] {
                 let reached = |from: &BasicBlock| *from == order[0] || tree.parents[*from].is_some();
-                let parent =
-                    predecessors[block].iter().copied().filter(reached).reduce(|a, b| tree.meet(a, b));
+                // Latest first, so that a long chain of early exits is climbed once.
+                let from = predecessors[block].iter().rev().copied();
+                let parent = from.filter(reached).reduce(|a, b| tree.meet(a, b));
                 changed |= std::mem::replace(&mut tree.parents[block], parent) != parent;
             }
         }
+        tree.number_subtrees(order);
         tree
+    }
+
+    fn number_subtrees(&mut self, order: &[BasicBlock]) {
+        let mut sizes = SecondaryMap::with_default(1);
+        for &block in order.iter().rev() {
+            self.parents[block].into_iter().for_each(|parent| sizes[parent] += sizes[block]);
+        }
+        // A subtree's end grows as each child takes its share.
+        for &block in order {
+            let start = self.parents[block].map_or(0, |parent| self.subtrees[parent].end);
+            self.parents[block].into_iter().for_each(|parent| self.subtrees[parent].end += sizes[block]);
+            self.subtrees[block] = start..start + 1;
+        }
     }
 
     fn meet(&self, mut a: BasicBlock, mut b: BasicBlock) -> BasicBlock {
@@ -84,9 +104,8 @@ impl Dominators {
 
     /// Every block dominates itself.
     pub fn dominates(&self, above: BasicBlock, below: BasicBlock) -> bool {
-        std::iter::successors(Some(below), |&block| self.parents[block])
-            .take_while(|&block| self.ranks[block] >= self.ranks[above])
-            .any(|block| block == above)
+        let (outer, inner) = (&self.subtrees[above], &self.subtrees[below]);
+        above == below || !inner.is_empty() && outer.contains(&inner.start)
     }
 }
 

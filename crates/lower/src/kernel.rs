@@ -27,7 +27,10 @@ pub fn lower(program: &Program, signature: &Signature) -> Result<ir::Kernel> {
     parts.function(signature.function);
     while let Some(&next) = parts.queue.get(parts.kernel.functions.len()) {
         let draft = translate::function(program, signature, &mut parts, next)?;
-        parts.kernel.functions.push(passes::run(draft));
+        let line = program.linked.function(next).line;
+        let function =
+            passes::run(draft).map_err(|error| error.at(format_args!("the function at PTX line {line}")));
+        parts.kernel.functions.push(function?);
     }
     parts.place_dynamic_shared()?;
     debug_assert_eq!(parts.kernel.verify(), Ok(()));

@@ -10,6 +10,8 @@ pub use canonical_nan::is_single_arithmetic;
 pub use ssa::{Register, Traffic};
 use warploom_ir::{BasicBlock, EntityRef, Function, Inst, SecondaryMap, Value, Values};
 
+use crate::error::Result;
+
 /// A function whose basic blocks still talk to each other through registers.
 pub struct Draft {
     pub function: Function,
@@ -18,15 +20,15 @@ pub struct Draft {
     pub any_nan_will_do: Vec<Value>,
 }
 
-pub fn run(draft: Draft) -> Function {
+pub fn run(draft: Draft) -> Result<Function> {
     let Draft { mut function, traffic, any_nan_will_do } = draft;
-    ssa::run(&mut function, &traffic);
+    ssa::run(&mut function, &traffic)?;
     prune::run(&mut function);
     canonical_nan::run(&mut function, &any_nan_will_do);
     narrow_addresses::run(&mut function);
     function = simplify::run(&function);
     prune::run(&mut function);
-    prune::renumber(function)
+    Ok(prune::renumber(function))
 }
 
 /// Where a value comes from.

@@ -13,6 +13,11 @@ use cranelift_entity::entity_impl;
 use warploom_ir::cfg::{Cfg, Dominators};
 use warploom_ir::{BasicBlock, Function, Inst, Op, PrimaryMap, SecondaryMap, Type, Value, Values};
 
+use crate::error::{Result, unsupported};
+
+/// The size of all dominance frontiers, which grows as the square of the depth of nested loops.
+const MOST_FRONTIERS: usize = 2_000_000;
+
 /// A PTX register, or one that an expansion made up.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Register(u32);
@@ -30,7 +35,7 @@ pub struct Traffic {
     pub writes: PerBlock<(Register, Value)>,
 }
 
-pub fn run(function: &mut Function, traffic: &Traffic) {
+pub fn run(function: &mut Function, traffic: &Traffic) -> Result {
     let cfg = Cfg::new(function);
     for (block, data) in function.blocks.iter_mut().skip(1) {
         if cfg.predecessors[block].is_empty() {
@@ -38,7 +43,7 @@ pub fn run(function: &mut Function, traffic: &Traffic) {
         }
     }
     let dominators = cfg.dominators();
-    let merges = merges(&cfg, &dominators, traffic);
+    let merges = merges(&cfg, &dominators, traffic)?;
     let mut children = PerBlock::new();
     for &block in &cfg.order {
         dominators.immediate(block).into_iter().for_each(|parent| children[parent].push(block));
@@ -75,10 +80,12 @@ pub fn run(function: &mut Function, traffic: &Traffic) {
         steps.extend(children[block].iter().copied().map(Step::Enter));
     }
     super::replace_uses(function, |value| meaning[value].unwrap_or(value));
+    Ok(())
 }
 
 /// The registers that need a parameter in each block: the iterated dominance frontier of their writes.
-fn merges(cfg: &Cfg, dominators: &Dominators, traffic: &Traffic) -> PerBlock<Register> {
+fn merges(cfg: &Cfg, dominators: &Dominators, traffic: &Traffic) -> Result<PerBlock<Register>> {
+    let mut size = 0;
     let mut frontiers = PerBlock::<BasicBlock>::new();
     let mut writers = SecondaryMap::<Register, Vec<BasicBlock>>::new();
     let mut crosses = SecondaryMap::<Register, bool>::new();
@@ -90,6 +97,10 @@ fn merges(cfg: &Cfg, dominators: &Dominators, traffic: &Traffic) -> PerBlock<Reg
                     break;
                 }
                 frontiers[above].push(block);
+                size += 1;
+            }
+            if size > MOST_FRONTIERS {
+                return unsupported("its loops are nested, or its jumps are tangled, over a thousand deep");
             }
         }
         let written = traffic.writes[block].iter().filter(|&&(register, _)| crosses[register]);
@@ -106,7 +117,7 @@ fn merges(cfg: &Cfg, dominators: &Dominators, traffic: &Traffic) -> PerBlock<Reg
             }
         }
     }
-    merges
+    Ok(merges)
 }
 
 /// What each register holds before it is written.

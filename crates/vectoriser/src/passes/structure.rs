@@ -29,6 +29,8 @@ use crate::tree::{Arm, Builder, Carried, Origin, Tree};
 /// Past this many values, compiling would take longer than anyone waits.
 const MOST_VALUES: usize = 200_000;
 const DEEPEST_NESTING: usize = 2_000;
+/// clang's time grows as the square of this.
+const DEEPEST_LOOP: usize = 32;
 
 /// Gives the tree, and the bytes of local memory that a thread needs.
 pub fn run(kernel: &Kernel) -> Result<(Tree, u32), Refusal> {
@@ -36,8 +38,9 @@ pub fn run(kernel: &Kernel) -> Result<(Tree, u32), Refusal> {
         kernel,
         builder: Builder::default(),
         nestings: SecondaryMap::new(),
-
+        steps: 0,
         depth: 0,
+        loops: 0,
         local_size: 0,
     };
     pass.call(kernel.entry, &[], 0)?;
@@ -95,8 +98,10 @@ struct Structurer<'a> {
     kernel: &'a Kernel,
     builder: Builder,
     nestings: SecondaryMap<FunctionId, Option<Rc<Nesting>>>,
-
+    /// The instructions and blocks copied so far, also those that left no value.
+    steps: usize,
     depth: usize,
+    loops: usize,
     local_size: u32,
 }
 
@@ -128,7 +133,8 @@ impl<'a> Structurer<'a> {
     /// Adds a block from its instruction `start` on, with all that it dominates inside its loop.
     fn block(&mut self, frame: &mut Frame<'a>, block: BasicBlock, start: usize) -> Result<Flow, Refusal> {
         let data = &frame.function.blocks[block];
-        if self.builder.value_count() > MOST_VALUES || self.depth > DEEPEST_NESTING {
+        self.steps += 1 + data.insts.len() - start;
+        if self.builder.value_count().max(self.steps) > MOST_VALUES || self.depth > DEEPEST_NESTING {
             return refuse("the kernel is too large once its calls are inlined", data.location);
         }
         self.depth += 1;
@@ -302,7 +308,12 @@ impl<'a> Structurer<'a> {
         }
         let params: Vec<Value> = data.params.iter().map(|&param| frame.get(param)).collect();
         let scope = self.builder.open();
+        if self.loops == DEEPEST_LOOP {
+            return refuse(format!("loops are nested over {DEEPEST_LOOP} deep"), data.location);
+        }
+        self.loops += 1;
         let flow = self.block(frame, header, 0)?;
+        self.loops -= 1;
         let mut flow = self.settle(flow);
         let repeat = flow.0.remove(&Cargo::Flag(Target::Again(header))).unwrap_or(self.builder.truth(false));
         let mut carried = Vec::new();
