@@ -361,6 +361,8 @@ pub enum Service {
     ParameterBuffer,
     /// `(kernel: b64, buffer: b64, grid: 3 b32, block: 3 b32, shared: b32, stream: b64) -> b32`.
     Launch,
+    /// `(b32) -> b32`: sets the thread's last error in the runtime API, and gives what it was.
+    SwapLastError,
     /// `(object: b64, [layer: b32], coordinates: b32..., level: b32...) -> 4 b32`.
     Texture { geometry: Geometry, result: TexelKind, float_coordinates: bool, level: Level },
     /// `(object: b64, x: b32, y: b32) -> 4 b32`: one component of the four texels of a footprint.

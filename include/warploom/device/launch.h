@@ -11,10 +11,10 @@ extern "C" __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle ha
 // The runtime API inside kernels, which needs separate compilation (-rdc=true).
 //
 // The CPU device runs a grid's children in the order of their launches, which is an order that every
-// stream and event allows, so those are only names here. A child that cannot be launched fails its
-// parent, so a thread never has a last error.
+// stream and event allows, so those are only names here.
 #ifdef __CLANG_RDC__
 extern "C" {
+__device__ cudaError_t __cudaSwapLastError(cudaError_t error);
 __device__ void *cudaGetParameterBuffer(size_t alignment, size_t bytes);
 __device__ cudaError_t cudaLaunchDevice(void *kernel, void *parameters, dim3 grid, dim3 block,
                                         unsigned shared_bytes = 0, cudaStream_t stream = 0);
@@ -25,28 +25,34 @@ __device__ cudaError_t cudaLaunchDevice(void *kernel, void *parameters, dim3 gri
 #define cudaStreamFireAndForget ((cudaStream_t)4)
 #endif
 
-__WL_DEVICE cudaError_t cudaGetLastError() { return cudaSuccess; }
-__WL_DEVICE cudaError_t cudaPeekAtLastError() { return cudaSuccess; }
+namespace __warploom {
+__WL_DEVICE cudaError_t fail(cudaError_t error) { return __cudaSwapLastError(error), error; }
+} // namespace __warploom
+
+__WL_DEVICE cudaError_t cudaGetLastError() { return __cudaSwapLastError(cudaSuccess); }
+__WL_DEVICE cudaError_t cudaPeekAtLastError() { return __warploom::fail(cudaGetLastError()); }
 
 // For the only errors that these functions return.
 __WL_DEVICE const char *cudaGetErrorName(cudaError_t error) {
-    return error == cudaSuccess                 ? "cudaSuccess"
-           : error == cudaErrorMemoryAllocation ? "cudaErrorMemoryAllocation"
-                                                : "cudaErrorInvalidValue";
+    return error == cudaSuccess                     ? "cudaSuccess"
+           : error == cudaErrorMemoryAllocation     ? "cudaErrorMemoryAllocation"
+           : error == cudaErrorInvalidConfiguration ? "cudaErrorInvalidConfiguration"
+                                                    : "cudaErrorInvalidValue";
 }
 __WL_DEVICE const char *cudaGetErrorString(cudaError_t error) {
-    return error == cudaSuccess                 ? "no error"
-           : error == cudaErrorMemoryAllocation ? "out of memory"
-                                                : "invalid argument";
+    return error == cudaSuccess                     ? "no error"
+           : error == cudaErrorMemoryAllocation     ? "out of memory"
+           : error == cudaErrorInvalidConfiguration ? "invalid configuration argument"
+                                                    : "invalid argument";
 }
 
 __WL_DEVICE cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
     *stream = nullptr;
-    return flags == cudaStreamNonBlocking ? cudaSuccess : cudaErrorInvalidValue;
+    return flags == cudaStreamNonBlocking ? cudaSuccess : __warploom::fail(cudaErrorInvalidValue);
 }
 __WL_DEVICE cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
     *event = nullptr;
-    return flags == cudaEventDisableTiming ? cudaSuccess : cudaErrorInvalidValue;
+    return flags == cudaEventDisableTiming ? cudaSuccess : __warploom::fail(cudaErrorInvalidValue);
 }
 __WL_DEVICE cudaError_t cudaStreamDestroy(cudaStream_t) { return cudaSuccess; }
 __WL_DEVICE cudaError_t cudaEventDestroy(cudaEvent_t) { return cudaSuccess; }
@@ -72,7 +78,8 @@ __WL_DEVICE cudaError_t queue_move(Byte *to, const void *from, int fill, size_t 
 template <class Byte = char>
 __WL_DEVICE cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind,
                                         cudaStream_t stream = 0) {
-    if (!from || (kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault)) return cudaErrorInvalidValue;
+    if (!from || (kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault))
+        return __warploom::fail(cudaErrorInvalidValue);
     return __warploom::queue_move(static_cast<Byte *>(to), from, 0, bytes, stream);
 }
 template <class Byte = char>
@@ -82,7 +89,7 @@ __WL_DEVICE cudaError_t cudaMemsetAsync(void *to, int byte, size_t bytes, cudaSt
 
 template <class T> __WL_DEVICE cudaError_t cudaMalloc(T **pointer, size_t bytes) {
     *pointer = static_cast<T *>(malloc(bytes));
-    return *pointer || !bytes ? cudaSuccess : cudaErrorMemoryAllocation;
+    return *pointer || !bytes ? cudaSuccess : __warploom::fail(cudaErrorMemoryAllocation);
 }
 __WL_DEVICE cudaError_t cudaFree(void *pointer) { return free(pointer), cudaSuccess; }
 #endif

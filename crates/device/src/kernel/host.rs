@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Once};
 use std::time::{Duration, Instant};
 
 use warploom_api::{CUDA_ERROR_INVALID_VALUE, cudaErrorInvalidConfiguration};
-use warploom_engine::{self as engine, Caller, FaultKind};
+use warploom_engine::{self as engine, Caller, Dim3, FaultKind};
 use warploom_ir::Service;
 
 use super::run::Setting;
@@ -43,10 +43,12 @@ pub(super) struct Leavings {
     argument_buffers: HashMap<u64, Buffer>,
     /// With whether each is a tail launch.
     children: Vec<(bool, Run)>,
+    /// The threads that have a last error, by block and thread.
+    errors: HashMap<[Dim3; 2], u32>,
 }
 
 impl Leavings {
-    fn hand_over_output(&mut self, context: &Context) {
+    pub fn hand_over_output(&mut self, context: &Context) {
         self.output.sort_by_key(|piece| piece.0);
         self.output.drain(..).for_each(|(_, text)| context.add_output(&text));
         self.output_bytes = 0;
@@ -164,6 +166,7 @@ impl<'a, 't> Host<'a, 't> {
             Err(error) if error.code() == CUDA_ERROR_INVALID_VALUE => {
                 static TOLD: Once = Once::new();
                 TOLD.call_once(|| say(format_args!("a kernel's child does not run: {error}")));
+                self.swap_last_error(caller, cudaErrorInvalidConfiguration.0);
                 return Ok(cudaErrorInvalidConfiguration.0);
             }
             Err(error) => {
@@ -172,6 +175,15 @@ impl<'a, 't> Host<'a, 't> {
             }
         }
         Ok(0)
+    }
+
+    fn swap_last_error(&self, caller: &Caller, error: u32) -> u32 {
+        let thread = [caller.block, caller.thread];
+        let swap = |Leavings { errors, .. }: &mut Leavings| match error {
+            0 => errors.remove(&thread),
+            _ => errors.insert(thread, error),
+        };
+        self.with_leavings(swap).unwrap_or(0)
     }
 
     /// A GPU's threads sleep side by side, so only the grid's first thread takes the time.
@@ -220,6 +232,7 @@ impl engine::Host for Host<'_, '_> {
             Service::MultiprocessorId => self.linear_block(caller) % u64::from(model.multiprocessors),
             Service::ParameterBuffer => self.argument_buffer(args[1]),
             Service::Launch => self.launch_child(caller, args)?.into(),
+            Service::SwapLastError => self.swap_last_error(caller, args[0] as u32).into(),
             Service::Texture { .. }
             | Service::TextureGather { .. }
             | Service::SurfaceLoad { .. }

@@ -70,6 +70,7 @@ const SERVICES: &[(Service, &str)] = &[
     (Service::MultiprocessorId, "multiprocessor_id"),
     (Service::ParameterBuffer, "parameter_buffer"),
     (Service::Launch, "launch"),
+    (Service::SwapLastError, "swap_last_error"),
 ];
 
 fn listed<T: PartialEq + std::fmt::Debug>(table: &[(T, &str)], item: &T) -> String {

@@ -144,6 +144,7 @@ fn service_signature(service: Service, inst: &Inst) -> Result<Signature, String>
         Service::MultiprocessorId => (vec![], vec![B32]),
         Service::ParameterBuffer => (vec![B64, B64], vec![B64]),
         Service::Launch => ([&[B64; 2][..], &[B32; 7], &[B64]].concat(), vec![B32]),
+        Service::SwapLastError => (vec![B32], vec![B32]),
         Service::Texture { geometry, level, .. } => {
             let levels = match level {
                 Level::Base => 0,

@@ -91,6 +91,7 @@ fn service<'b>(t: &mut Translator<'b>, name: &str, args: &[Term<'b>]) -> Result<
         "cudaLaunchDevice" | "__cudaCDP2LaunchDevice" => {
             (Service::Launch, &[B64, B64, B32, B32, B32, B32, B32, B32, B32, B64], &[B32])
         }
+        "__cudaSwapLastError" => (Service::SwapLastError, &[B32], &[B32]),
         _ if name.trim_start_matches('_').starts_with("cuda") => {
             return unsupported(format!("`{name}` is not supported in device code"));
         }
