@@ -150,7 +150,7 @@ impl Cache {
         fs::rename(made, self.link(key))?;
         // Listing the folder for each small entry would cost more than making it, so one in sixteen does.
         if hash.starts_with('0') || file.metadata()?.len() >= self.limit / 256 {
-            trim::run(&self.root, self.limit, &path);
+            trim::run(&self.root, self.limit);
         }
         Ok(path)
     }
@@ -204,15 +204,23 @@ mod tests {
 
     #[test]
     fn the_least_recently_used_entries_go_first() {
-        let (_folder, cache) = cache(3500);
+        let (_folder, cache) = cache(35_000);
         let key = |number: u8| Key::new("test").with([number]);
         for number in 0..3 {
-            let file = File::open(cache.put(&key(number), &[number; 1000]).unwrap()).unwrap();
+            let file = File::open(cache.put(&key(number), &[number; 10_000]).unwrap()).unwrap();
             file.set_modified(SystemTime::now() - Duration::from_secs(1000 - u64::from(number))).unwrap();
         }
         cache.get(&key(0)).unwrap();
-        cache.put(&key(3), &[3; 1000]).unwrap();
+        cache.put(&key(3), &[3; 10_000]).unwrap();
         assert_eq!([0, 1, 3].map(|number| cache.get(&key(number)).is_some()), [true, false, true]);
+    }
+
+    #[test]
+    fn an_entry_that_a_build_may_be_using_outlasts_the_limit() {
+        let (_folder, cache) = cache(0);
+        let first = cache.put(&Key::new("first"), b"first").unwrap();
+        cache.put(&Key::new("second"), b"second").unwrap();
+        assert!(first.exists());
     }
 
     #[test]
