@@ -3,19 +3,19 @@
 use std::fmt::Display;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use warploom_cache::{Cache, Key};
 use warploom_clang::Clang;
-use warploom_engine::Refusal;
 use warploom_ir::Kernel;
 use warploom_vectoriser::{Vectorised, vectorise};
 
 use crate::isa::{self, Isa};
-use crate::{Assumptions, refusal};
+use crate::{Assumptions, Failure, broken};
 
 /// The vectoriser recurses as deep as a kernel's control flow nests.
-const STACK_BYTES: usize = 256 << 20;
+const STACK_BYTES: usize = 64 << 20;
 
 /// The code is vectorised already, and may not be contracted or reassociated.
 pub const FLAGS: &[&str] = &[
@@ -29,6 +29,7 @@ pub const FLAGS: &[&str] = &[
     "-shared",
     "-nostdlib",
     "-Wno-override-module",
+    "-fno-crash-diagnostics",
     // Its scheduler pulls apart the registers that were put side by side, and is slow on long blocks.
     "-mllvm",
     "-enable-misched=false",
@@ -47,15 +48,17 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn new(kernel: &Kernel, assumptions: Assumptions) -> Result<Self, Refusal> {
-        let (isa, cache) = (isa::chosen().map_err(refusal)?, Cache::open().map_err(refusal)?);
+    pub fn new(kernel: &Kernel, assumptions: Assumptions) -> Result<Self, Failure> {
+        let (isa, cache) = (isa::chosen().map_err(broken)?, Cache::open().map_err(broken)?);
         let vectorised = std::thread::scope(|scope| {
             let work = || vectorise(kernel, &assumptions.specialisation(), &isa.target, &mut dump);
             let thread = std::thread::Builder::new()
                 .stack_size(STACK_BYTES)
                 .spawn_scoped(scope, work)
-                .map_err(refusal)?;
-            thread.join().map_err(|_| refusal("the vectoriser failed, which is a bug in warploom"))?
+                .map_err(|error| broken(format_args!("there is no room for a thread: {error}")))?;
+            let joined =
+                thread.join().map_err(|_| broken("the vectoriser failed, which is a bug in warploom"));
+            joined?.map_err(Failure::Kernel)
         })?;
         dump("llvm", &vectorised.llvm);
         let key = Key::new("kernel").with(isa.name).with(&vectorised.llvm);
@@ -72,18 +75,21 @@ impl Source {
         self.cache.get(&self.key)
     }
 
-    pub fn build(&self) -> Result<PathBuf, Refusal> {
+    pub fn build(&self) -> Result<PathBuf, Failure> {
         let library =
-            self.cache.get_or_create(&self.key, |library| self.run_clang(library)).map_err(refusal)?;
+            self.cache.get_or_create(&self.key, |library| self.run_clang(library)).map_err(broken)?;
         self.cache
-            .get_or_create(&self.hint, |path| Ok::<_, Failure>(fs::write(path, "built")?))
-            .map_err(refusal)?;
+            .get_or_create(&self.hint, |path| {
+                Ok::<_, AnyError>(fs::write(path, library.as_os_str().as_bytes())?)
+            })
+            .map_err(broken)?;
         Ok(library)
     }
 
-    fn run_clang(&self, library: &Path) -> Result<(), Failure> {
+    fn run_clang(&self, library: &Path) -> Result<(), AnyError> {
         let (clang, text) = (Clang::find()?, library.with_extension("ll"));
-        fs::write(&text, &self.vectorised.llvm)?;
+        fs::write(&text, &self.vectorised.llvm)
+            .map_err(|error| format!("cannot write {}: {error}", text.display()))?;
         clang.run(
             clang
                 .command()
@@ -98,7 +104,7 @@ impl Source {
     }
 }
 
-type Failure = Box<dyn std::error::Error>;
+type AnyError = Box<dyn std::error::Error>;
 
 /// An entry that says a kernel has probably been built. The code itself is found by its whole text.
 fn hint(kernel: &Kernel, assumptions: Assumptions, isa: &Isa) -> Key {

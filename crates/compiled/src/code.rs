@@ -6,13 +6,11 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use warploom_engine::{Arena, Caller, Engine, Fault, FaultKind, Launch, Refusal};
+use warploom_engine::{Arena, Caller, Engine, Fault, FaultKind, Launch};
 use warploom_ir::{Op, Service, eval};
 use warploom_os::{Library, catch_fault, without_catching};
 use warploom_vectoriser::abi::{Field, REQUEST_WORDS, Request, Status};
 use warploom_vectoriser::{Note, Vectorised};
-
-use crate::refusal;
 
 type Entry = unsafe extern "C" fn(*const u64, usize, usize, usize, usize, u64, u64) -> u32;
 type Words = [u64; REQUEST_WORDS];
@@ -30,11 +28,12 @@ impl Code {
     ///
     /// # Safety
     /// The file must be trusted, and that function built from `vectorised`.
-    pub unsafe fn load(path: &Path, name: &str, vectorised: Vectorised) -> Result<Self, Refusal> {
+    pub unsafe fn load(path: &Path, name: &str, vectorised: Vectorised) -> Result<Self, String> {
         // SAFETY: the caller vouches for the file.
-        let library = unsafe { Library::open(path) }.map_err(refusal)?;
-        let symbol =
-            library.symbol(&CString::new(name).map_err(refusal)?).ok_or(refusal("the code has no entry"))?;
+        let library = unsafe { Library::open(path) }.map_err(|error| error.to_string())?;
+        let symbol = library
+            .symbol(&CString::new(name).map_err(|error| error.to_string())?)
+            .ok_or("the code has no entry")?;
         // SAFETY: the vectoriser defines the symbol as a function of this type.
         let entry = unsafe { std::mem::transmute::<*mut c_void, Entry>(symbol.as_ptr()) };
         Ok(Self { entry, vectorised: Vectorised { llvm: String::new(), ..vectorised }, _library: library })

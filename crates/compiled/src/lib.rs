@@ -21,6 +21,15 @@ pub use {
     isa::ISAS,
 };
 
+/// Why a kernel has no code.
+#[derive(Debug)]
+pub enum Failure {
+    /// The vectoriser cannot take it.
+    Kernel(Refusal),
+    /// Something that any kernel needs is missing or broken, such as clang or the cache.
+    Machine(String),
+}
+
 /// Makes the code for one kernel.
 pub struct Compiler {
     kernel: Arc<Kernel>,
@@ -39,7 +48,7 @@ impl Compiler {
     }
 
     /// Finds the code in the cache, or builds it.
-    pub fn compile(&self, assumptions: Assumptions) -> Result<Code, Refusal> {
+    pub fn compile(&self, assumptions: Assumptions) -> Result<Code, Failure> {
         let source = build::Source::new(&self.kernel, assumptions)?;
         let library = source.build()?;
         load(&library, source)
@@ -52,11 +61,11 @@ impl Compiler {
     }
 }
 
-fn load(library: &Path, source: build::Source) -> Result<Code, Refusal> {
+fn load(library: &Path, source: build::Source) -> Result<Code, Failure> {
     // SAFETY: the file is from the user's private cache, which has verified it, and is keyed by this text.
-    unsafe { Code::load(library, ENTRY, source.vectorised) }
+    unsafe { Code::load(library, ENTRY, source.vectorised) }.map_err(broken)
 }
 
-fn refusal(reason: impl ToString) -> Refusal {
-    Refusal { reason: reason.to_string(), location: None }
+fn broken(reason: impl ToString) -> Failure {
+    Failure::Machine(reason.to_string())
 }

@@ -58,7 +58,9 @@ fn choose() -> Result<&'static DriverTable> {
     if let Some(tool) = setting("WARPLOOM_TOOL") {
         return crate::tools::attach(&tool).map(|()| &CPU);
     }
-    let needs_cpu = ["WARPLOOM_ENGINE", "WARPLOOM_MODEL"].into_iter().find(|name| setting(name).is_some());
+    let needs_cpu = ["WARPLOOM_ENGINE", "WARPLOOM_MODEL", "WARPLOOM_TIME_LIMIT"]
+        .into_iter()
+        .find(|name| setting(name).is_some());
     let forced = |code: CUresult, why: String| code.because(format!("WARPLOOM_DEVICE is gpu, but {why}"));
     match (setting("WARPLOOM_DEVICE").as_deref(), needs_cpu) {
         (Some("cpu"), _) | (None, Some(_)) => Ok(&CPU),

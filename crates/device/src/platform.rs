@@ -42,6 +42,9 @@ impl Platform {
         let capacity = settings.gpu.map(|gpu| gpu.memory_bytes);
         let memory = Memory::new(settings.visible_devices.len(), capacity).inspect_err(|error| say(error))?;
         warploom_os::on_uncaught_fault(crate::report::host_fault);
+        if let Some(limit) = settings.time_limit {
+            scheduler().start_watchdog(limit);
+        }
         Ok(Self { model: settings.gpu.map_or_else(this_machine, |gpu| gpu.model), memory, settings })
     }
 

@@ -40,7 +40,11 @@ pub(crate) fn kernel_fault(function: &Function, fault: &Fault, arena: &Arena) ->
         }
         FaultKind::Misaligned => (CUDA_ERROR_MISALIGNED_ADDRESS, "made a misaligned access".to_owned()),
         FaultKind::StackOverflow => {
-            (CUDA_ERROR_ILLEGAL_ADDRESS, "overflowed its stack, which cudaLimitStackSize sets".to_owned())
+            let size = function.context().stack_size();
+            (
+                CUDA_ERROR_ILLEGAL_ADDRESS,
+                format!("overflowed its stack of {size} bytes, which cudaLimitStackSize sets"),
+            )
         }
         FaultKind::Assert => (CUDA_ERROR_ASSERT, "failed an assertion".to_owned()),
         FaultKind::Trap | FaultKind::Cancelled => (CUDA_ERROR_LAUNCH_FAILED, "trapped".to_owned()),

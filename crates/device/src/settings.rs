@@ -1,6 +1,7 @@
 //! The environment variables that shape the CPU devices. They are read once.
 
 use std::env;
+use std::time::Duration;
 
 use warploom_api::CUDA_ERROR_INVALID_VALUE;
 use warploom_model::{Gpu, KnownRegisters};
@@ -27,6 +28,7 @@ pub(crate) struct Settings {
     pub registers: KnownRegisters,
     pub explain: bool,
     pub launch_blocking: bool,
+    pub time_limit: Option<Duration>,
 }
 
 impl Settings {
@@ -49,6 +51,11 @@ impl Settings {
             .map(|name| Gpu::named(&name).map_err(|expected| bad("WARPLOOM_MODEL", &name, &expected)));
         let registers = variable("WARPLOOM_REGISTERS")
             .map(|text| text.parse().map_err(|expected| bad("WARPLOOM_REGISTERS", &text, expected)));
+        let time_limit = variable("WARPLOOM_TIME_LIMIT").map(|text| {
+            let limit = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+            let expected = || bad("WARPLOOM_TIME_LIMIT", &text, "a number of seconds above 0");
+            limit.filter(|limit| !limit.is_zero()).ok_or_else(expected)
+        });
         let visible_devices = match env::var_os("CUDA_VISIBLE_DEVICES") {
             Some(list) => visible(&list.to_string_lossy(), devices),
             None => (0..devices).collect(),
@@ -61,6 +68,7 @@ impl Settings {
             registers: registers.transpose()?.unwrap_or_default(),
             explain: switch("WARPLOOM_EXPLAIN"),
             launch_blocking: switch("CUDA_LAUNCH_BLOCKING"),
+            time_limit: time_limit.transpose()?,
         })
     }
 }

@@ -62,7 +62,7 @@ impl Rival for Compiled {
         let judge = |(trial, vectorised): (&Trial, Result<Vectorised, Verdict>)| {
             // SAFETY: the library was just built from this text, in a private folder.
             let code = unsafe { Code::load(&library, trial.case.kernel_name(), vectorised?) };
-            let code = code.map_err(|refusal| Verdict::Broken(refusal.reason))?;
+            let code = code.map_err(Verdict::Broken)?;
             let found = cpu.run(&trial.lowered, &code).map_err(Verdict::Differs)?;
             Ok(difference(&trial.expected, found).map_or(Verdict::Agrees, Verdict::Differs))
         };

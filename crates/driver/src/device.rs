@@ -57,9 +57,9 @@ fn init(flags: u32) -> Result<()> {
 #[inline]
 pub fn platform() -> Result<&'static Platform> {
     if FORKED.load(Relaxed) {
-        return Err(
-            CUDA_ERROR_NOT_INITIALIZED.because("CUDA cannot be used in a child that was forked after cuInit")
-        );
+        return Err(CUDA_ERROR_NOT_INITIALIZED
+            .because("CUDA cannot be used in a child that was forked after cuInit")
+            .aloud());
     }
     if in_host_function() {
         return Err(CUDA_ERROR_NOT_PERMITTED.because("a stream's host function must not call CUDA"));

@@ -56,13 +56,12 @@ pub fn summary(findings: &[Finding], suppressed: usize) -> String {
 }
 
 fn source_line(place: &Place) -> Vec<u8> {
-    let is_file = std::fs::metadata(&place.file).is_ok_and(|file| file.is_file());
-    let bytes = is_file.then(|| std::fs::read(&place.file).ok()).flatten().unwrap_or_default();
+    let bytes = warploom_text::read_source(&place.file).unwrap_or_default();
     bytes.split(|&byte| byte == b'\n').nth(place.line.saturating_sub(1) as usize).unwrap_or_default().to_vec()
 }
 
 fn shown(source: &[u8]) -> String {
-    String::from_utf8_lossy(source).replace('\t', "    ").replace(char::is_control, "")
+    warploom_text::decode(source).replace('\t', "    ").replace(char::is_control, "")
 }
 
 /// Where the underline starts and how long it is: a name with its subscripts, an operator, or with no column

@@ -19,5 +19,8 @@ pub use identity::{build_notes, user_id};
 pub use library::{Library, loaded_files};
 pub use machine::{cache_size, clock_rate_khz, core_count, memory_size, processor_name};
 pub use memory::{HUGE_PAGE, Reservation, SharedPages, is_mapped, page_size};
-pub use process::{at_exit, at_fork_in_child, spawn_background, write_stderr, write_stdout};
+pub use process::{
+    at_exit, at_fork_in_child, exit_at_once, flush_stdout, run_in_foreground, spawn_background, write_stderr,
+    write_stdout,
+};
 pub use processor::with_standard_floats;

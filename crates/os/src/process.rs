@@ -1,5 +1,7 @@
 //! Living inside someone else's process: its signals, its C streams, its exit and its forks.
 
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitStatus};
 use std::{io, mem, ptr, thread};
 
 unsafe extern "C" {
@@ -31,6 +33,11 @@ pub fn write_stdout(bytes: &[u8]) {
     }
 }
 
+/// Writes out what C's `stdout` holds.
+pub fn flush_stdout() {
+    write_stdout(&[]);
+}
+
 /// Writes to standard error with no lock or buffer, so that a signal handler may call it.
 pub fn write_stderr(bytes: &[u8]) {
     // SAFETY: the pointer and length are a slice's.
@@ -41,6 +48,28 @@ pub fn write_stderr(bytes: &[u8]) {
 pub fn at_exit(handler: extern "C" fn()) {
     // SAFETY: the handler is a function of this library, and the C library runs it before unloading us.
     unsafe { libc::atexit(handler) };
+}
+
+/// Ends the process without its exit handlers, which might wait for work that will never end.
+pub fn exit_at_once(status: i32) -> ! {
+    // SAFETY: `_exit` has no preconditions.
+    unsafe { libc::_exit(status) }
+}
+
+/// Runs a program as a shell does: Ctrl-C ends only the program. If this process is killed, so is the program.
+pub fn run_in_foreground(program: &mut Command) -> io::Result<ExitStatus> {
+    // SAFETY: ignoring a signal needs no handler, and the child makes only calls that are safe after `fork`.
+    unsafe {
+        let before = libc::signal(libc::SIGINT, libc::SIG_IGN);
+        program.pre_exec(move || {
+            libc::signal(libc::SIGINT, before);
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            Ok(())
+        });
+        let status = program.status();
+        libc::signal(libc::SIGINT, before);
+        status
+    }
 }
 
 /// Has `handler` run in the child after each `fork`.

@@ -44,7 +44,7 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn error(&self, span: Span, message: String) -> Error {
-        let before = self.text[..span.start].rsplit('\n').next().unwrap_or_default();
+        let before = self.text[..span.start].rsplit(['\r', '\n']).next().unwrap_or_default();
         Error { line: span.line, column: before.chars().count() as u32 + 1, message }
     }
 
@@ -68,10 +68,11 @@ impl<'a> Lexer<'a> {
     fn skip_blanks(&mut self) -> Result<(), Error> {
         loop {
             match (self.byte(0), self.byte(1)) {
-                (b'\n', _) => (self.at, self.line) = (self.at + 1, self.line + 1),
-                (b' ' | b'\t' | b'\r' | b'\x0c', _) => self.at += 1,
+                (b'\r', b'\n') => self.at += 1,
+                (b'\n' | b'\r', _) => (self.at, self.line) = (self.at + 1, self.line + 1),
+                (b' ' | b'\t' | b'\x0c', _) => self.at += 1,
                 // Old compilers put debug information on lines that start with `@@DWARF`.
-                (b'/', b'/') | (b'@', b'@') => self.skip_while(|byte| byte != b'\n'),
+                (b'/', b'/') | (b'@', b'@') => self.skip_while(|byte| !b"\r\n".contains(&byte)),
                 (b'/', b'*') => {
                     let Some((comment, _)) = self.text[self.at + 2..].split_once("*/") else {
                         let span = Span { line: self.line, start: self.at, end: self.at };
@@ -114,10 +115,9 @@ impl<'a> Lexer<'a> {
                 Token::Symbol(&text[start..self.at])
             }
             _ => {
-                return Err(format!(
-                    "{:?} has no place in PTX",
-                    text[start..].chars().next().unwrap_or_default()
-                ));
+                let found = text[start..].chars().next().unwrap_or_default();
+                let advice = warploom_text::look_alike(&found.to_string());
+                return Err(advice.unwrap_or_else(|| format!("{found:?} has no place in PTX")));
             }
         })
     }

@@ -11,7 +11,7 @@ use std::process::Command;
 use crate::dependencies::{self, Files};
 use crate::diagnostics::{self, Diagnostic};
 use crate::dialect::Sources;
-use crate::{Result, Toolchain, edits, read_text, write};
+use crate::{Result, Toolchain, edits, read_text, utf16, write};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -44,9 +44,8 @@ const CUDA_FLAGS: &str = "-x cuda -nocudainc -nocudalib --cuda-path=/nonexistent
     -Xclang -fno-cxx-modules";
 
 /// A store through a null pointer must fault, and not vanish. Nor may a call vanish because an argument is
-/// uninitialised: lanes with nothing to give pass such values to shuffles.
-const DEVICE_FLAGS: &str =
-    "--cuda-device-only -O3 -fno-delete-null-pointer-checks -Xclang -no-enable-noundef-analysis";
+/// uninitialised: lanes with nothing to give pass such values to shuffles. Nor may a loop that never ends.
+const DEVICE_FLAGS: &str = "--cuda-device-only -O3 -fno-delete-null-pointer-checks -fno-finite-loops -Xclang -no-enable-noundef-analysis";
 
 pub const UNTOUCHED_IR: &str = "-S -emit-llvm -Xclang -disable-llvm-passes";
 
@@ -87,8 +86,7 @@ impl Toolchain {
             for (index, (original, text)) in sources.fixed().enumerate() {
                 let fixed = file(&format!("fixed{index}"));
                 write(&fixed, text)?;
-                let pair = [original.as_os_str(), fixed.as_os_str()];
-                internal(&mut command, "-remap-file", pair.join(";".as_ref()));
+                utf16::remap(&mut command, original, &fixed);
             }
             let finished = self.attempt(command.arg("-o").arg(&ir).arg(as_operand(source)))?;
             Ok((finished.success, Diagnostic::parse(&finished.messages, sources)))

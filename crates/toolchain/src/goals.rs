@@ -87,8 +87,12 @@ impl Toolchain {
         let options = &self.options;
         let output = options.output.as_ref().and_then(|output| output.canonicalize().ok());
         for file in options.files() {
-            let real = file.canonicalize().map_err(cannot("read", file))?;
             let name = file.display();
+            let real =
+                file.canonicalize().map_err(|error| match warploom_text::look_alike(&name.to_string()) {
+                    Some(help) => Error::Usage(format!("there is no file {name}\n  help: {help}")),
+                    None => cannot("read", file)(error),
+                })?;
             if real.is_dir() {
                 return Err(Error::Usage(format!("{name} is a folder, not a source file")));
             } else if !options.can_build(file) {
@@ -183,7 +187,7 @@ impl Toolchain {
         let (work, mut all) = (self.scratch()?, Vec::new());
         let text = work.join("text");
         for (source, language) in self.options.sources() {
-            self.run(self.reader(source, language, Side::Device).args(["-E", "-o"]).arg(&text))?;
+            self.run_on_sources(self.reader(source, language, Side::Device).args(["-E", "-o"]).arg(&text))?;
             all.extend(read(&text)?);
         }
         write_or_print(self.options.output.as_ref(), &all)
@@ -196,7 +200,7 @@ impl Toolchain {
             let mut files = Files::new();
             for side in [Side::Host, Side::Device] {
                 let mut command = self.reader(source, language, side);
-                self.run(
+                self.run_on_sources(
                     command.args(dependencies::list_flags(&list)).args(["-E", "-o"]).arg(work.join("text")),
                 )?;
                 files.extend(dependencies::read_list(&list)?);

@@ -30,6 +30,7 @@ mod options;
 mod process;
 mod toolkit;
 mod unit;
+mod utf16;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -104,10 +105,9 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).map_err(cannot("read", path))
 }
 
-/// Reads what clang wrote. It escapes all bytes that are not ASCII, in IR and in PTX.
+/// Reads an options file, or what clang wrote, which escapes all bytes that are not ASCII.
 fn read_text(path: &Path) -> Result<String> {
-    Ok(String::from_utf8(read(path)?)
-        .unwrap_or_else(|other| String::from_utf8_lossy(other.as_bytes()).into()))
+    Ok(warploom_text::decode(&read(path)?).into_owned())
 }
 
 fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {

@@ -11,8 +11,9 @@ use crate::options::{Input, Runtime};
 use crate::process::on_path;
 use crate::{Error, Result, Toolchain};
 
-/// Flags with which clang's objects need clang's own libraries or plugins.
-const NEED_CLANG: [&str; 4] = ["-fsanitize", "-flto", "-fprofile", "--coverage"];
+/// Flags with which clang's objects need clang's own libraries or plugins. gcc's sanitizer libraries serve both
+/// compilers, and unlike clang's they are always installed.
+const NEED_CLANG: [&str; 3] = ["-flto", "-fprofile", "--coverage"];
 
 impl Toolchain {
     /// Links `inputs`, in which objects stand for the sources.

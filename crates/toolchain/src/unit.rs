@@ -26,7 +26,7 @@ impl Toolchain {
         }
         let list = work.join("list.d");
         let mut command = self.host_command(source, language);
-        self.run(command.args(dependencies::list_flags(&list)).args(["-c", "-o"]).arg(object))?;
+        self.run_on_sources(command.args(dependencies::list_flags(&list)).args(["-c", "-o"]).arg(object))?;
         dependencies::read_list(&list)
     }
 

@@ -17,9 +17,9 @@ pub fn watch(arguments: &[String], start: tool::Start) -> Result {
     let (files, arguments) = Files::extract(arguments, &["--json", "--sarif", "--suppress"])?;
     let mut suppressions = Suppressions::default();
     for path in files.of("--suppress") {
-        let rules = fs::read_to_string(path).map_err(cannot("read", path))?;
+        let rules = fs::read(path).map_err(cannot("read", path))?;
         suppressions
-            .read(&rules)
+            .read(&warploom_text::decode(&rules))
             .map_err(|(line, why)| Error::Usage(format!("{}:{line}: {why}", path.display())))?;
     }
     let Some(Outcome { status, outputs }) = tool::run("check", start, &arguments)? else { return Ok(()) };

@@ -59,6 +59,15 @@ const SETTINGS: &[Setting] = &[
         help: "Say which engine runs each kernel, and why",
     },
     Setting {
+        flag: "--time-limit",
+        variable: "WARPLOOM_TIME_LIMIT",
+        takes: Takes::Value("SECONDS", |text| match text.parse::<f64>() {
+            Ok(seconds) if seconds > 0.0 && seconds.is_finite() => Ok(()),
+            _ => Err("a number of seconds above 0".into()),
+        }),
+        help: "End the program if a kernel runs for longer",
+    },
+    Setting {
         flag: "--model",
         variable: MODEL,
         takes: Takes::Value("GPU", |name| if name == "auto" { Ok(()) } else { Gpu::named(name).map(drop) }),

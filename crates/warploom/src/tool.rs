@@ -68,7 +68,7 @@ pub fn run(tool: &str, start: Start, arguments: &[String]) -> Result<Option<Outc
     }
     let folder = Cache::open()?.scratch()?;
     program.env("WARPLOOM_TOOL", tool).env("WARPLOOM_TOOL_OUTPUT", folder.as_os_str());
-    let status = program.env("WARPLOOM_ENGINE", "interpreter").status();
+    let status = warploom_os::run_in_foreground(program.env("WARPLOOM_ENGINE", "interpreter"));
     let status = status.map_err(cannot("run", program.get_program().as_ref()))?;
     let entries = fs::read_dir(&*folder).map_err(cannot("read", &folder))?;
     let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();

@@ -174,6 +174,13 @@ impl Run {
         Ok(())
     }
 
+    /// Prints what this kernel and those before it have printed so far.
+    pub(crate) fn flush_output(&self) {
+        let context = self.launch().function().context();
+        self.setting.leavings.lock().iter_mut().for_each(|leavings| leavings.hand_over_output(context));
+        context.flush_output();
+    }
+
     /// Hands over what the kernel printed, and returns the kernels that it launched.
     pub(crate) fn finish(self) -> Vec<Operation> {
         if let Some(observer) = self.observer {

@@ -7,11 +7,11 @@
 use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
 use warploom_api::CUDA_ERROR_NOT_SUPPORTED;
-use warploom_compiled::{Assumptions, Code, Compiler};
-use warploom_engine::{Engine, Launch, Refusal};
+use warploom_compiled::{Assumptions, Code, Compiler, Failure};
+use warploom_engine::{Engine, Launch};
 use warploom_interpreter::Interpreter;
 use warploom_ir::{Kernel, Op, Ordering};
 
@@ -48,7 +48,7 @@ pub(super) struct Variant {
     /// What compiled code is specialised on.
     key: Assumptions,
     /// Unset while the question is open.
-    compiled: OnceLock<Result<Code, Refusal>>,
+    compiled: OnceLock<Result<Code, Failure>>,
     /// Some thread has begun to compile it in the middle of a launch.
     claimed: AtomicBool,
     interpreted_work: AtomicU64,
@@ -84,8 +84,8 @@ impl Tiers {
             }
             EngineChoice::Interpreter => {}
             EngineChoice::Compiled => {
-                if let Err(refusal) = self.compile(&variant, launch, settings, "as WARPLOOM_ENGINE asks") {
-                    let (name, why) = (demangled(&self.kernel.name), self.describe(refusal));
+                if let Err(failure) = self.compile(&variant, launch, settings, "as WARPLOOM_ENGINE asks") {
+                    let (name, why) = (demangled(&self.kernel.name), self.describe(failure));
                     let reason =
                         format!("WARPLOOM_ENGINE is `compiled`, but kernel `{name}` cannot be: {why}");
                     return Err(CUDA_ERROR_NOT_SUPPORTED.because(reason).aloud());
@@ -167,23 +167,33 @@ impl Tiers {
         launch: &Launch,
         settings: &Settings,
         why: &str,
-    ) -> &'a Result<Code, Refusal> {
+    ) -> &'a Result<Code, Failure> {
         variant.compiled.get_or_init(|| {
             let compiled = scheduler().off_the_clock(|| self.compiler.compile(variant.key));
             match &compiled {
                 Ok(code) => self.explain_code(launch, settings, code, why),
-                Err(refusal) => {
-                    self.explain(launch, settings, format_args!("not compiled: {}", self.describe(refusal)))
+                Err(Failure::Machine(why)) if settings.engine == EngineChoice::Auto && !settings.explain => {
+                    static TOLD: Once = Once::new();
+                    TOLD.call_once(|| {
+                        say(format_args!("kernels run in the slower interpreter: {}", why.trim_end()))
+                    });
+                }
+                Err(failure) => {
+                    self.explain(launch, settings, format_args!("not compiled: {}", self.describe(failure)))
                 }
             }
             compiled
         })
     }
 
-    fn describe(&self, refusal: &Refusal) -> String {
-        refusal
-            .location
-            .map_or_else(|| refusal.to_string(), |at| format!("{refusal} ({})", self.kernel.describe(at)))
+    fn describe(&self, failure: &Failure) -> String {
+        match failure {
+            Failure::Machine(why) => why.trim_end().to_owned(),
+            Failure::Kernel(refusal) => (refusal.location).map_or_else(
+                || refusal.to_string(),
+                |at| format!("{refusal} ({})", self.kernel.describe(at)),
+            ),
+        }
     }
 
     fn explain_code(&self, launch: &Launch, settings: &Settings, code: &Code, why: &str) {

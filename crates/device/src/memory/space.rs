@@ -21,7 +21,7 @@ const PREFERRED_START: usize = 0x2000_0000_0000;
 /// Takes null and each of those host regions to addresses where nothing is mapped.
 const PREFERRED_OFFSET: usize = 0x1100_0000_0000;
 const PREFERRED_SIZE: usize = 1 << 40;
-const SMALLEST_SIZE: usize = 64 << 20;
+const SMALLEST_SIZE: usize = 16 << 20;
 
 /// A set of devices, by ordinal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -15,6 +15,7 @@ mod monitor;
 mod queues;
 mod tasks;
 mod turn;
+mod watchdog;
 mod workers;
 
 use std::sync::atomic::Ordering::Relaxed;

@@ -51,7 +51,7 @@ impl Service {
     }
 }
 
-fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> bool {
+pub(super) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> bool {
     static COMPLAINED: std::sync::Once = std::sync::Once::new();
     let complain = |error: &_| COMPLAINED.call_once(|| say(format_args!("cannot start a thread: {error}")));
     warploom_os::spawn_background(name, STACK, work).inspect_err(complain).is_ok()

@@ -3,6 +3,8 @@
 //! An image is PTX text, a fat binary, or the wrapper that points to one. What we hand out as a "cubin" is text.
 
 use std::ffi::OsStr;
+use std::fs::File;
+use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::time::Instant;
 
@@ -13,6 +15,8 @@ use crate::device::{platform, write_text};
 use crate::launch::Pointers;
 
 const ELF_MAGIC: &[u8] = b"\x7fELF";
+/// As much as the parser takes.
+const LARGEST_FILE: u64 = 1 << 30;
 
 /// A module's PTX.
 #[derive(Clone)]
@@ -67,8 +71,7 @@ impl Image {
             let other = warploom_device::observer().and_then(|observer| observer.substitute(bytes, &ptx));
             return Ok(Self { ptx: other.unwrap_or(ptx), packed: true });
         }
-        let ptx =
-            String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default()).into_owned();
+        let ptx = warploom_text::decode(bytes).split('\0').next().unwrap_or_default().to_owned();
         if !ptx.contains(".version") {
             return Err(CUDA_ERROR_INVALID_IMAGE
                 .because("the image is neither PTX nor a fat binary")
@@ -80,9 +83,15 @@ impl Image {
 
 pub fn read_file(path: In<u8>) -> Result<Vec<u8>> {
     let path = OsStr::from_bytes(path.string()?.to_bytes());
-    std::fs::read(path).map_err(|error| {
-        CUDA_ERROR_FILE_NOT_FOUND.because(format!("cannot read {}: {error}", path.display()))
-    })
+    let unreadable =
+        |error| CUDA_ERROR_FILE_NOT_FOUND.because(format!("cannot read {}: {error}", path.display()));
+    let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+    if file.metadata().is_ok_and(|file| file.len() > LARGEST_FILE) {
+        let reason = format!("{} is larger than {} MiB", path.display(), LARGEST_FILE >> 20);
+        return Err(CUDA_ERROR_INVALID_IMAGE.because(reason));
+    }
+    file.take(LARGEST_FILE).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
 }
 
 /// Where a caller wants to hear how compiling went. The other JIT options only tune a GPU's code.

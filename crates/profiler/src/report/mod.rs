@@ -4,7 +4,6 @@ mod json;
 mod terminal;
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use warploom_ir::Location;
 use warploom_model::Gpu;
@@ -43,12 +42,10 @@ impl<'a> Report<'a> {
         let mut sources = BTreeMap::new();
         for path in kernels.iter().flat_map(|kernel| kernel.lines.keys().flatten().map(|&at| kernel.file(at)))
         {
-            // A program can name anything as its source, such as a pipe that would never end.
             if !sources.contains_key(path)
-                && fs::metadata(path).is_ok_and(|file| file.is_file())
-                && let Ok(bytes) = fs::read(path)
+                && let Some(bytes) = warploom_text::read_source(path)
             {
-                sources.insert(path, String::from_utf8_lossy(&bytes).into_owned());
+                sources.insert(path, warploom_text::decode(&bytes).into_owned());
             }
         }
         Self { gpu, launches, kernels, advice, timeline, sources }

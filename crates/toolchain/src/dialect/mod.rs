@@ -16,7 +16,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use crate::diagnostics::{Diagnostic, Place};
-use crate::{Result, read};
+use crate::{Result, read, utf16};
 use lexer::Code;
 use source::{Edit, Source};
 
@@ -105,8 +105,8 @@ impl<'a> Sources<'a> {
         let mut offers = Vec::new();
         for diagnostic in diagnostics {
             // clang cannot read UTF-16, and merely opening such a file has us give it UTF-8.
-            if let Some((_, rest)) = diagnostic.text().split_once("byte order mark detected in '") {
-                self.open(rest.rsplit_once('\'').map_or(rest, |(name, _)| name).as_ref());
+            if let Some(file) = utf16::refused_file(diagnostic.text()) {
+                self.open(file);
             }
             for (number, rule) in RULES.iter().enumerate() {
                 if rule.answers.iter().any(|words| diagnostic.text().contains(words)) {

@@ -31,20 +31,11 @@ pub struct Source {
 
 impl Source {
     pub fn new(path: &Path, bytes: Vec<u8>) -> Self {
-        let from_utf16 = |unit: fn([u8; 2]) -> u16| {
-            let units: Vec<_> = bytes[2..].chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
-            String::from_utf16_lossy(&units).into_bytes()
-        };
-        let converted = match bytes[..] {
-            [0xff, 0xfe, ..] => Some(from_utf16(u16::from_le_bytes)),
-            [0xfe, 0xff, ..] => Some(from_utf16(u16::from_be_bytes)),
-            _ => None,
-        };
         Self {
             path: path.to_owned(),
             real_path: path.canonicalize().unwrap_or_default(),
-            was_utf16: converted.is_some(),
-            text: converted.unwrap_or(bytes),
+            was_utf16: warploom_text::is_utf16(&bytes),
+            text: warploom_text::as_compiled(bytes),
             is_frozen: false,
             spelling_is_fixed: false,
             runs: OnceCell::new(),
@@ -113,7 +104,5 @@ impl Source {
 }
 
 fn line_starts(text: &[u8]) -> Vec<usize> {
-    let ends_line =
-        |&index: &usize| text[index] == b'\n' || text[index] == b'\r' && text.get(index + 1) != Some(&b'\n');
-    [0].into_iter().chain((0..text.len()).filter(ends_line).map(|index| index + 1)).collect()
+    [0].into_iter().chain((1..=text.len()).filter(|&after| text[after - 1] == b'\n')).collect()
 }

@@ -15,7 +15,9 @@ fn cut(text: &str, separates: impl Fn(&str, char) -> bool) -> Vec<String> {
     let mut characters = text.chars();
     while let Some(character) = characters.next() {
         match (character, quote) {
-            ('\\', None | Some('"')) => word.extend(characters.next().filter(|&next| next != '\n')),
+            ('\\', None | Some('"')) => {
+                word.extend(characters.find(|&next| next != '\r').filter(|&next| next != '\n'))
+            }
             ('"' | '\'', None) => quote = Some(character),
             _ if quote == Some(character) => quote = None,
             (_, None) if separates(&word, character) => words.push(std::mem::take(&mut word)),

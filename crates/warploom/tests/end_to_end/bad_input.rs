@@ -62,14 +62,6 @@ fn what_nvcc_refuses_stays_refused() {
 }
 
 #[test]
-fn pasted_text_is_recognised() {
-    let fails = |source| Project::new(&[("a.cu", source)]).warploom("cc -c a.cu").fails();
-    assert!(fails("const char *text = “hello”;").contains("`“` is a curly quote"));
-    assert!(fails("int x = 1；").contains("`；` is a full-width character"));
-    assert!(fails("1 int x;\n2 int y;\n").contains("line numbers"));
-}
-
-#[test]
 fn a_device_function_from_another_file_needs_rdc() {
     check(
         "__device__ int twice(int);\n__global__ void k(int *p) { *p = twice(*p); }",
@@ -116,15 +108,6 @@ fn a_missing_or_old_clang_gives_the_command_that_installs_one() {
         let message = project.warploom("run a.cu").env("WARPLOOM_CLANG", clang).fails();
         assert!(message.contains(cause) && message.contains("install one with `sudo "), "{message}");
     }
-}
-
-#[test]
-fn a_cache_that_others_can_write_is_refused() {
-    let project = Project::new(&[("a.cu", COUNT), ("cache/file", "")]);
-    fs::set_permissions(project.path("cache"), fs::Permissions::from_mode(0o777)).unwrap();
-    assert!(
-        project.warploom("run a.cu").env("WARPLOOM_CACHE_DIR", "cache").fails().contains("others can write")
-    );
 }
 
 #[test]

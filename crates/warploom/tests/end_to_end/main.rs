@@ -2,13 +2,18 @@
 
 mod bad_input;
 mod building;
+mod cache;
 mod checking;
 mod conformance;
+mod faults;
 mod libraries;
+mod limits;
 mod packaging;
 mod profiling;
 mod programs;
+mod promises;
 mod running;
+mod saved_files;
 mod toolkit;
 
 use std::fs;

@@ -55,19 +55,6 @@ fn an_executable_runs_under_the_flags_given() {
 }
 
 #[test]
-fn files_run_as_people_save_them() {
-    let utf16 =
-        |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    let project = Project::new(&[]);
-    project.write("我的 kernels/step.h", utf16("// 步长\r\n#define STEP 5"));
-    project.write(
-        "我的 kernels/向量.cu",
-        utf16(&format!("#include \"step.h\"\n{}", COUNT.replace("= ", "=\u{a0}"))),
-    );
-    assert_eq!(project.warploom("run").arg("我的 kernels/向量.cu").succeeds(), "5 10 15 20\n");
-}
-
-#[test]
 fn a_new_user_needs_only_the_command() {
     let project = Project::new(&[("a.cu", COUNT)]);
     let mut command = project.warploom("run a.cu");
