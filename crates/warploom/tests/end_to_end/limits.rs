@@ -34,9 +34,13 @@ fn the_size_of_ptx() {
     let project = Project::new(&[]);
     File::create(project.path("huge.ptx")).unwrap().set_len(1 << 36).unwrap();
     assert!(limited(&project, CAPS, loader()).arg("huge.ptx").fails().contains("larger than 1024 MiB"));
-    is_refused(&kernel_with(".local .b8 big[1000000000];"), "auto", "more than 16 MiB");
+    is_refused(
+        &kernel_with(".local .b8 big[1000000000]; st.local.b8 [big], %x;"),
+        "auto",
+        "more than 16 MiB",
+    );
     is_refused(&(kernel_with("") + ".global .b8 big[1 << 50];"), "auto", "larger than 1 TiB");
-    is_refused(&(kernel_with("") + ".global .b8 big[1 << 39];"), "auto", "memory");
+    is_refused(&(kernel_with("") + ".global .b8 big[1 << 39];"), "auto", "bytes were asked for");
 }
 
 #[test]
