@@ -6,6 +6,10 @@
 
 #include <math.h>
 
+#define CURAND_2POW32_INV 2.3283064e-10f
+#define CURAND_2POW32_INV_DOUBLE 2.3283064365386963e-10
+#define CURAND_2PI 6.2831855f
+
 #ifdef __cplusplus
 extern "C++" {
 #include "warploom/random/jumps.h"

@@ -94,7 +94,7 @@ macro_rules! real {
             }
 
             fn normal_at(point: Point) -> Self {
-                point.normal() as Self
+                (if size_of::<Self>() == 4 { Point::Short(point.top()) } else { point }).normal() as Self
             }
 
             #[inline]

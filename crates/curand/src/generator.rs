@@ -15,6 +15,8 @@ struct Generator {
     stream: CUstream,
     /// Where a new sequence would start. Its offset moves on with what is asked for.
     next: Start,
+    /// Where the present sequence will be when its queued work is done.
+    position: u64,
     /// A change of settings drops it, and work that is queued keeps it.
     sequence: Option<Arc<Mutex<Sequence>>>,
 }
@@ -48,7 +50,8 @@ pub fn create<const IS_ON_HOST: bool>(handle: Out<curandGenerator_t>, kind: cura
         _ => return Err(CURAND_STATUS_TYPE_ERROR.because(format!("{kind:?} is no type of generator"))),
     };
     let next = Start { kind, seed: 0, offset: 0, is_legacy: false, dimensions: 1 };
-    let generator = Generator { is_on_host: IS_ON_HOST, stream: CUstream::NULL, next, sequence: None };
+    let generator =
+        Generator { is_on_host: IS_ON_HOST, stream: CUstream::NULL, next, position: 0, sequence: None };
     handle.required()?.write(curandGenerator_t(GENERATORS.add(generator)))
 }
 
@@ -63,12 +66,29 @@ pub fn set_stream(handle: curandGenerator_t, stream: CUstream) -> Result<()> {
     })
 }
 
+impl Generator {
+    fn restart(&mut self) {
+        (self.sequence, self.position) = (None, self.next.offset);
+    }
+}
+
+/// Starts a new sequence, if a setting does change.
 fn change(handle: curandGenerator_t, change: impl FnOnce(&mut Start) -> Result<()>) -> Result<()> {
-    GENERATORS.with(handle.0, |generator| change(&mut generator.next).map(|()| generator.sequence = None))
+    GENERATORS.with(handle.0, |generator| {
+        let before = generator.next;
+        change(&mut generator.next)?;
+        if generator.next != before {
+            generator.restart();
+        }
+        Ok(())
+    })
 }
 
 pub fn restart(handle: curandGenerator_t) -> Result<()> {
-    change(handle, |_| Ok(()))
+    GENERATORS.with(handle.0, |generator| {
+        generator.restart();
+        Ok(())
+    })
 }
 
 /// As in NVIDIA's library, the offset stays where it has got to.
@@ -80,25 +100,24 @@ pub fn set_seed(handle: curandGenerator_t, seed: u64) -> Result<()> {
 }
 
 pub fn set_offset(handle: curandGenerator_t, offset: u64) -> Result<()> {
-    change(handle, |start| {
-        start.offset = offset;
+    GENERATORS.with(handle.0, |generator| {
+        generator.next.offset = offset;
+        generator.restart();
         Ok(())
     })
 }
 
 pub fn set_ordering(handle: curandGenerator_t, ordering: curandOrdering) -> Result<()> {
-    GENERATORS.with(handle.0, |Generator { is_on_host, next, sequence, .. }| {
+    let is_on_host = GENERATORS.with(handle.0, |generator| Ok(generator.is_on_host))?;
+    change(handle, |start| {
         let suits = match ordering {
-            CURAND_ORDERING_QUASI_DEFAULT => is_quasirandom(next),
-            CURAND_ORDERING_PSEUDO_SEEDED => next.kind == Kind::Xorwow,
-            CURAND_ORDERING_PSEUDO_DYNAMIC if *is_on_host => false,
-            _ => ordering.name().is_some() && !is_quasirandom(next),
+            CURAND_ORDERING_QUASI_DEFAULT => is_quasirandom(start),
+            CURAND_ORDERING_PSEUDO_SEEDED => start.kind == Kind::Xorwow,
+            CURAND_ORDERING_PSEUDO_DYNAMIC if is_on_host => false,
+            _ => ordering.name().is_some() && !is_quasirandom(start),
         };
         require(suits, CURAND_STATUS_OUT_OF_RANGE, "the generator has no such ordering")?;
-        let is_legacy = ordering == CURAND_ORDERING_PSEUDO_LEGACY;
-        if std::mem::replace(&mut next.is_legacy, is_legacy) != is_legacy {
-            *sequence = None;
-        }
+        start.is_legacy = ordering == CURAND_ORDERING_PSEUDO_LEGACY;
         Ok(())
     })
 }
@@ -122,7 +141,7 @@ fn generate<D: Distribution>(
     count: usize,
     distribution: D,
 ) -> Result<()> {
-    GENERATORS.with(handle.0, |Generator { is_on_host, stream, next, sequence }| {
+    GENERATORS.with(handle.0, |Generator { is_on_host, stream, next, position, sequence }| {
         let multiple = next.multiple::<D>();
         let why = "the length is not a multiple of the dimensions, or is odd for normal numbers";
         require(count.is_multiple_of(multiple), CURAND_STATUS_LENGTH_NOT_MULTIPLE, why)?;
@@ -130,9 +149,10 @@ fn generate<D: Distribution>(
             return Ok(());
         }
         let sequence = sequence.get_or_insert_with(|| Arc::new(Mutex::new(Sequence::new(*next)))).clone();
-        // NVIDIA's Philox counts blocks here, which shows when it is seeded again.
-        let taken = if next.kind == Kind::Philox { count / 4 } else { count / multiple };
-        next.offset = next.offset.wrapping_add(taken as u64);
+        // NVIDIA's Philox moves its offset by blocks of four, which shows when it is seeded again.
+        let (taken, unit) = ((count / multiple) as u64, if next.kind == Kind::Philox { 4 } else { 1 });
+        next.offset = next.offset.wrapping_add((*position % unit).wrapping_add(taken) / unit);
+        *position = position.wrapping_add(taken);
         let fill = move |threads: Threads, output: Matrix<D::Value>| {
             sequence.lock().unwrap_or_else(PoisonError::into_inner).fill(threads, &distribution, output);
         };

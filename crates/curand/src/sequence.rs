@@ -12,6 +12,7 @@ use crate::sources::{Linear, Mrg32k3a, Philox, Xorwow};
 const PIECE: usize = 1 << 14;
 /// So many subsequences do.
 const LANES_IN_TASK: usize = 256;
+const PHILOX_LANES: usize = 65_536;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -22,7 +23,7 @@ pub enum Kind {
 }
 
 /// All that decides which numbers come.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Start {
     pub kind: Kind,
     pub seed: u64,
@@ -37,6 +38,7 @@ pub struct Sequence {
     position: u64,
     xorwow: Lanes<Xorwow>,
     mrg32k3a: Lanes<Mrg32k3a>,
+    philox: Lanes<PhiloxLane>,
 }
 
 impl Start {
@@ -44,8 +46,7 @@ impl Start {
     fn lanes(self) -> usize {
         match (self.kind, self.is_legacy) {
             (Kind::Mrg32k3a, false) => 81_920,
-            (Kind::Philox, false) => 65_536,
-            (Kind::Philox, true) => 8192,
+            (Kind::Philox, _) => PHILOX_LANES,
             _ => 4096,
         }
     }
@@ -62,7 +63,13 @@ impl Start {
 
 impl Sequence {
     pub fn new(start: Start) -> Self {
-        Self { start, position: start.offset, xorwow: Lanes(Vec::new()), mrg32k3a: Lanes(Vec::new()) }
+        Self {
+            start,
+            position: start.offset,
+            xorwow: Lanes(Vec::new()),
+            mrg32k3a: Lanes(Vec::new()),
+            philox: Lanes(Vec::new()),
+        }
     }
 
     pub fn fill<D: Distribution>(&mut self, threads: Threads, distribution: &D, output: Matrix<D::Value>) {
@@ -70,7 +77,7 @@ impl Sequence {
         match start.kind {
             Kind::Xorwow => self.xorwow.fill(threads, start, position, distribution, output),
             Kind::Mrg32k3a => self.mrg32k3a.fill(threads, start, position, distribution, output),
-            Kind::Philox => philox(threads, start, position, distribution, output),
+            Kind::Philox => self.philox.fill(threads, start, position, distribution, output),
             Kind::Sobol { bits, is_scrambled } => {
                 let count = output.rows() / start.dimensions;
                 threads.share_range(output.rows(), PIECE, &|mut range| {
@@ -99,36 +106,69 @@ fn values<T: Element>(output: Matrix<'_, T>) -> &[Cell<T>] {
     output.dense_column(0).expect("its step is one")
 }
 
-/// The subsequences take turns to give a block of 16 bytes.
-fn philox<D: Distribution>(
-    threads: Threads,
-    start: Start,
-    position: u64,
-    distribution: &D,
-    output: Matrix<D::Value>,
-) {
-    let (in_block, lanes) = (16 / size_of::<D::Value>(), start.lanes() as u64);
-    threads.share_range(output.rows(), PIECE, &|range| {
-        let first = position.wrapping_add(range.start as u64);
-        let (mut block, mut skipped) = (first / in_block as u64, first as usize % in_block);
-        let mut rest = &values(output)[range];
-        while !rest.is_empty() {
-            let mut source = Philox::new(start.seed, block & (lanes - 1), block >> lanes.ilog2());
-            let mut drawn = [D::Value::default(); 4];
-            for group in drawn[..in_block].chunks_exact_mut(D::GROUP) {
-                group.copy_from_slice(&distribution.draw(&mut source)[..D::GROUP]);
-            }
-            let (now, later) = rest.split_at(rest.len().min(in_block - skipped));
-            now.iter().zip(&drawn[skipped..]).for_each(|(value, &drawn)| value.set(drawn));
-            (rest, block, skipped) = (later, block + 1, 0);
-        }
-    });
+/// A subsequence, as one of a GPU's threads has it.
+trait Lane: Copy + Send {
+    /// All of them, once `rounds` times each has had its turn, and the first `more` another.
+    fn all(start: Start, rounds: u64, more: usize) -> Vec<Self>;
+    /// How many values a turn gives.
+    fn turn_size<D: Distribution>() -> usize;
+    fn turn<D: Distribution>(&mut self, distribution: &D) -> [D::Value; 4];
 }
 
-/// Subsequences that take turns to give a draw, by tasks. They are seeded when first needed.
-struct Lanes<S>(Vec<Mutex<Vec<S>>>);
+impl<S: Linear> Lane for S {
+    fn all(start: Start, rounds: u64, more: usize) -> Vec<Self> {
+        let mut all = S::subsequences(start.seed, start.lanes(), rounds);
+        all[..more].iter_mut().for_each(|source| _ = source.word());
+        all
+    }
 
-impl<S: Linear> Lanes<S> {
+    fn turn_size<D: Distribution>() -> usize {
+        D::GROUP
+    }
+
+    #[inline]
+    fn turn<D: Distribution>(&mut self, distribution: &D) -> [D::Value; 4] {
+        let [a, b] = distribution.draw(self);
+        [a, b, a, b]
+    }
+}
+
+#[derive(Clone, Copy)]
+struct PhiloxLane {
+    seed: u64,
+    subsequence: u64,
+    block: u64,
+}
+
+impl Lane for PhiloxLane {
+    fn all(Start { seed, .. }: Start, rounds: u64, more: usize) -> Vec<Self> {
+        let lane =
+            |subsequence| Self { seed, subsequence, block: rounds + u64::from(subsequence < more as u64) };
+        (0..PHILOX_LANES as u64).map(lane).collect()
+    }
+
+    fn turn_size<D: Distribution>() -> usize {
+        4
+    }
+
+    #[inline]
+    fn turn<D: Distribution>(&mut self, distribution: &D) -> [D::Value; 4] {
+        let mut values = [D::Value::default(); 4];
+        for of_block in values.chunks_exact_mut(16 / size_of::<D::Value>()) {
+            let mut source = Philox::new(self.seed, self.subsequence, self.block);
+            self.block += 1;
+            for group in of_block.chunks_exact_mut(D::GROUP) {
+                group.copy_from_slice(&distribution.draw(&mut source)[..D::GROUP]);
+            }
+        }
+        values
+    }
+}
+
+/// Subsequences that take turns, by tasks. They are seeded when first needed.
+struct Lanes<L>(Vec<Mutex<Vec<L>>>);
+
+impl<L: Lane> Lanes<L> {
     fn fill<D: Distribution>(
         &mut self,
         threads: Threads,
@@ -137,22 +177,31 @@ impl<S: Linear> Lanes<S> {
         distribution: &D,
         output: Matrix<D::Value>,
     ) {
-        let lanes = start.lanes();
+        let (lanes, size) = (start.lanes(), L::turn_size::<D>());
+        let in_turn = (size / start.multiple::<D>()) as u64;
+        let (turns, skipped) = (position / in_turn, (position % in_turn) as usize);
+        let first = (turns % lanes as u64) as usize;
         if self.0.is_empty() {
-            let all = S::subsequences(start.seed, lanes, position);
+            let all = L::all(start, turns / lanes as u64, first);
             self.0 = all.chunks(LANES_IN_TASK).map(|some| Mutex::new(some.to_vec())).collect();
         }
-        // Turns count from the start of the present round.
-        let first = (position % lanes as u64) as usize;
-        let end = first + output.rows() / D::GROUP;
+        // Turns and values count from the start of the present round.
+        let wanted = first * size + skipped..first * size + skipped + output.rows();
         threads.share(self.0.len(), &|task| {
-            let (mut sources, output) =
+            let (mut some, output) =
                 (self.0[task].lock().unwrap_or_else(PoisonError::into_inner), values(output));
+            let (size, end) = (L::turn_size::<D>(), wanted.end.div_ceil(size));
             for base in (task * LANES_IN_TASK..end).step_by(lanes) {
                 for turn in base.max(first)..end.min(base + LANES_IN_TASK) {
-                    let drawn = distribution.draw(&mut sources[turn - base]);
-                    (0..D::GROUP)
-                        .for_each(|index| output[(turn - first) * D::GROUP + index].set(drawn[index]));
+                    let mut lane = some[turn - base];
+                    let drawn = lane.turn(distribution);
+                    for (index, &value) in (turn * size..).zip(&drawn[..size]) {
+                        output.get(index.wrapping_sub(wanted.start)).inspect(|place| place.set(value));
+                    }
+                    // A turn that is cut short is taken again by the next call.
+                    if (turn + 1) * size <= wanted.end {
+                        some[turn - base] = lane;
+                    }
                 }
             }
         });

@@ -22,7 +22,7 @@ pub trait Source {
 
 /// A source whose step is a linear map, so that many steps are a power of that map.
 pub trait Linear: Source + Copy + Send + Sync {
-    type Map: Clone;
+    type Map;
     /// A subsequence has two to this power of steps.
     const SUBSEQUENCE: u32;
 
@@ -31,17 +31,14 @@ pub trait Linear: Source + Copy + Send + Sync {
     fn squared(map: &Self::Map) -> Self::Map;
     fn after(self, map: &Self::Map) -> Self;
 
-    /// The first `count` subsequences, with `position` words taken from them in turn.
-    fn subsequences(seed: u64, count: usize, position: u64) -> Vec<Self> {
-        let (mut first, mut map, rounds) = (Self::seeded(seed), Self::step(), position / count as u64);
+    /// The first `count` subsequences, each after `steps` steps.
+    fn subsequences(seed: u64, count: usize, steps: u64) -> Vec<Self> {
+        let (mut first, mut map) = (Self::seeded(seed), Self::step());
         for bit in 0..Self::SUBSEQUENCE {
-            first = if bit < 64 && rounds >> bit & 1 == 1 { first.after(&map) } else { first };
+            first = if bit < 64 && steps >> bit & 1 == 1 { first.after(&map) } else { first };
             map = Self::squared(&map);
         }
-        let mut all: Vec<Self> =
-            std::iter::successors(Some(first), |it| Some(it.after(&map))).take(count).collect();
-        all[..(position % count as u64) as usize].iter_mut().for_each(|it| _ = it.word());
-        all
+        std::iter::successors(Some(first), |it| Some(it.after(&map))).take(count).collect()
     }
 }
 

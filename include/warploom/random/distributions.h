@@ -3,13 +3,15 @@
 
 namespace __warploom {
 
+constexpr double per_word = 1 / 4294967296.0, per_mantissa = 1 / 9007199254740992.0;
+
 /* Above zero, and at most one. */
-__WL_BOTH float unit_float(unsigned word) { return word * 0x1p-32f + 0x1p-33f; }
+__WL_BOTH float unit_float(unsigned word) { return (word + 0.5f) * float(per_word); }
 __WL_BOTH float unit_float(unsigned long long word) { return unit_float(unsigned(word >> 32)); }
-__WL_BOTH double unit_double(unsigned word) { return word * 0x1p-32 + 0x1p-32; }
-__WL_BOTH double unit_double(unsigned long long word) { return (word >> 11) * 0x1p-53 + 0x1p-54; }
+__WL_BOTH double unit_double(unsigned word) { return (word + 1.0) * per_word; }
+__WL_BOTH double unit_double(unsigned long long word) { return ((word >> 11) + 0.5) * per_mantissa; }
 __WL_BOTH double unit_double(unsigned low, unsigned high) {
-    return (low ^ (unsigned long long)high << 21) * 0x1p-53 + 0x1p-54;
+    return ((low ^ (unsigned long long)high << 21) + 0.5) * per_mantissa;
 }
 __WL_BOTH double unit_double(curandStateMRG32k3a_t *state) { return mrg_next(state) * 2.3283065498378288e-10; }
 
@@ -140,7 +142,7 @@ namespace __warploom {
 template <class Real, class Word> __WL_BOTH Real normal_quantile(Word word) {
     bool is_upper = word > Word(-1) / 2;
     Word nearer = is_upper ? ~word : word;
-    Real tail = sizeof(Real) == 4 ? unit_float(nearer) : sizeof(Word) == 4 ? (nearer + 0.5) * 0x1p-32 : unit_double(nearer);
+    Real tail = sizeof(Real) == 4 ? unit_float(nearer) : sizeof(Word) == 4 ? (nearer + 0.5) * per_word : unit_double(nearer);
     return is_upper ? -normcdfinv(tail) : normcdfinv(tail);
 }
 
