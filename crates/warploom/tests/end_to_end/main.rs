@@ -8,6 +8,7 @@ mod conformance;
 mod faults;
 mod libraries;
 mod limits;
+mod numerical;
 mod packaging;
 mod profiling;
 mod programs;
