@@ -21,7 +21,7 @@ struct Subject<'a> {
     device: &'a Device,
 }
 
-/// A field's names, its unit, and its value.
+/// A field's names, of which the first is its heading, its unit, and its value.
 type Field = (&'static str, &'static str, fn(&Subject) -> String);
 
 /// Each process has CPU devices of its own, so another process finds them idle and empty.
@@ -123,7 +123,8 @@ fn table(subjects: &[Subject], names: &str, format: &str) -> Result<String> {
     };
     let mut rows = vec![Vec::new(); subjects.len() + 1];
     for name in names.split(',').map(str::trim) {
-        let (_, unit, value) = field(name)?;
+        let (known_as, unit, value) = field(name)?;
+        let name = known_as.split_whitespace().next().unwrap_or(name);
         rows[0].push(if unit.is_empty() { name.to_owned() } else { format!("{name} [{unit}]") });
         for (row, subject) in rows[1..].iter_mut().zip(subjects) {
             let unit = if has("nounits") { "" } else { unit };

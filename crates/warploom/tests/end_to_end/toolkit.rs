@@ -160,8 +160,8 @@ fn nvidia_smi_answers_the_common_queries() {
     };
     assert_eq!(smi("--query-gpu=compute_cap --format=csv,noheader").succeeds(), "7.5\n7.5\n");
     assert_eq!(
-        smi("-i 1 --query-gpu=index,memory.used,temperature.gpu --format=csv").succeeds(),
-        "index, memory.used [MiB], temperature.gpu\n1, 0 MiB, [N/A]\n"
+        smi("-i 1 --query-gpu=index,gpu_bus_id,memory.used,temperature.gpu --format=csv").succeeds(),
+        "index, pci.bus_id, memory.used [MiB], temperature.gpu\n1, 00000000:01:00.0, 0 MiB, [N/A]\n"
     );
     let list = smi("-L").succeeds();
     assert!(
