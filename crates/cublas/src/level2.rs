@@ -34,17 +34,16 @@ pub fn gemv_strided<T: Number>(
     general(handle, trans, [m, n, count], [alpha, beta], arrays)
 }
 
-fn vectors(x: Vector, y: Vector, [rows, columns]: [usize; 2]) -> Result<[Array; 2]> {
-    Ok([Array::vector(x.0, columns, step("incx", x.1)?), Array::vector(y.0, rows, step("incy", y.1)?)])
-}
-
 fn general<T: Number>(
     handle: cublasHandle_t, trans: cublasOperation_t, [m, n, count]: [i32; 3], [alpha, beta]: [In<T>; 2],
     [a, x, y]: [Vector; 3],
 ) -> Result<()> {
     let (call, operation) = (Call::new(handle)?, Operation::new("trans", trans)?);
-    let a = Array::matrix(a.0, [size("m", m)?, size("n", n)?], ("lda", a.1))?;
-    let ([x, y], count) = (vectors(x, y, operation.size(a.size))?, size("batchCount", count)?);
+    // Unlike the BLAS, NVIDIA's library takes a negative size here, and a step of zero.
+    let a = Array::matrix(a.0, [m, n].map(|size| size.max(0) as usize), ("lda", a.1))?;
+    let [rows, columns] = operation.size(a.size);
+    let (x, y) = (Array::vector(x.0, columns, x.1), Array::vector(y.0, rows, step("incy", y.1)?));
+    let count = size("batchCount", count)?;
     let (alpha, beta) = (call.scalar::<T, T>("alpha", alpha)?, call.scalar::<T, T>("beta", beta)?);
     call.run(8.0 * a.count() * count as f64, move |device| {
         let (alpha, beta) = (alpha.get(device)?, beta.get(device)?);
@@ -99,7 +98,9 @@ pub fn hpmv<T: Number>(
 }
 
 fn shaped<T: Number>(call: Call, [alpha, beta]: [In<T>; 2], a: Shaped, x: Vector, y: Vector) -> Result<()> {
-    let [x, y] = vectors(x, y, a.size())?;
+    let [rows, columns] = a.size();
+    let (x, y) =
+        (Array::vector(x.0, columns, step("incx", x.1)?), Array::vector(y.0, rows, step("incy", y.1)?));
     let (alpha, beta) = (call.scalar::<T, T>("alpha", alpha)?, call.scalar::<T, T>("beta", beta)?);
     call.run(if a.size().contains(&0) { 0.0 } else { 16.0 * a.array.count() }, move |device| {
         let (alpha, beta, y) = (alpha.get(device)?, beta.get(device)?, y.write::<T>(device)?);

@@ -1,9 +1,10 @@
 //! Functions of two matrices, beside the general product.
 
 use crate::api::*;
+use crate::complaints::invalid;
 use crate::kernels::{self, Owned};
 use crate::number::Number;
-use crate::operands::{Array, Call, Operation, Place, Scalar, for_each_member, illegal, is_right, size};
+use crate::operands::{Array, Call, Operation, Place, Scalar, for_each_member, is_right, size};
 use crate::shaped::{Layout, Rest, Shaped};
 
 type Triangle = (cublasFillMode_t, cublasOperation_t, cublasDiagType_t);
@@ -131,7 +132,7 @@ pub fn geam<T: Number>(
     let size = [size("m", m)?, size("n", n)?];
     let term = |operation: Operation, factor: (&str, In<T>), matrix: In<T>, leading: (&str, i32)| {
         if matrix.address() == c.address() && !c.is_null() && (operation.transposes || leading.1 != ldc) {
-            return Err(illegal("C", "is also an operand, which then must be laid out as it is"));
+            return Err(invalid("C", "is also an operand, which then must be laid out as it is"));
         }
         Ok((
             operation,

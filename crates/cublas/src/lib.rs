@@ -6,6 +6,7 @@
 #![deny(unsafe_code)]
 #![allow(clippy::too_many_arguments, reason = "these are the arguments of the BLAS")]
 
+mod complaints;
 mod copies;
 mod gemm;
 mod handle;

@@ -1,13 +1,9 @@
 //! Checked arguments. They are made when a function is called, and give views of memory when its work runs.
 
 use crate::api::*;
+use crate::complaints::{illegal, invalid};
 use crate::handle::{self, Settings};
 use crate::number::{Number, Stored};
-
-/// NVIDIA's library prints these errors too.
-pub fn illegal(parameter: &str, why: impl std::fmt::Display) -> Error {
-    CUBLAS_STATUS_INVALID_VALUE.because(format!("`{parameter}` {why}")).aloud()
-}
 
 pub fn size(parameter: &str, value: i32) -> Result<usize> {
     usize::try_from(value).map_err(|_| illegal(parameter, "is negative"))
@@ -198,7 +194,7 @@ impl Call {
     pub fn scalar<S: Stored, T: Number>(self, parameter: &str, pointer: In<S>) -> Result<Scalar<T>> {
         let convert = crate::number::convert::<S, T>;
         if pointer.is_null() {
-            Err(illegal(parameter, "is null"))
+            Err(invalid(parameter, "is null"))
         } else if self.scalars_are_on_host() {
             self.require_host_pointer(pointer.address())?;
             Ok(Scalar::Known(convert(pointer.read()?)))
@@ -232,7 +228,9 @@ impl Call {
     pub fn answer<R: Element>(
         self, result: Out<R>, cost: f64, work: impl Fn(Device) -> Result<R> + Send + Sync + 'static,
     ) -> Result<()> {
-        let array = Array::vector(result.required()?, 1, 1);
+        let result =
+            result.required().map_err(|_| CUBLAS_STATUS_MAPPING_ERROR.because("`result` is null"))?;
+        let array = Array::vector(result, 1, 1);
         if self.scalars_are_on_host() {
             self.require_host_pointer(result.address())?;
             return result.write(compute(self.0.stream, cost, work)?);

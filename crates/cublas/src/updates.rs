@@ -3,7 +3,7 @@
 use crate::api::*;
 use crate::kernels::{self, Owned, blend};
 use crate::number::Number;
-use crate::operands::{Array, Call, Operation, Place, Scalar, illegal, size, step};
+use crate::operands::{Array, Call, Operation, Place, Scalar, size, step};
 use crate::shaped::{Layout, Rest, Shaped};
 
 pub fn ger<T: Number, const CONJUGATES: bool>(
@@ -152,9 +152,8 @@ fn of_matrices<T: Number, A: Number, B: Number>(
     (alpha, beta): (In<A>, In<B>), [a, b, c]: [(In<T>, i32); 3], is_hermitian: bool, adds_mirror: bool,
 ) -> Result<()> {
     let (call, operation) = (Call::new(handle)?, Operation::new("trans", trans)?);
-    if T::IS_COMPLEX && operation.transposes && operation.conjugates != is_hermitian {
-        return Err(illegal("trans", "must conjugate for a Hermitian matrix, and only for one"));
-    }
+    // NVIDIA's library takes either way to transpose for the one that suits.
+    let operation = Operation { conjugates: operation.transposes && is_hermitian, ..operation };
     let (n, k) = (size("n", n)?, size("k", k)?);
     let factor = |(first, step), name| {
         Array::matrix(Place::from(first as In<T>), operation.size([n, k]), (name, step))

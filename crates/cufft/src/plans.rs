@@ -71,7 +71,7 @@ pub fn ignore<T>(handle: cufftHandle, _setting: T) -> Result<()> {
 }
 
 pub fn work_size(handle: cufftHandle, size: Out<usize>) -> Result<()> {
-    with(handle, |_| size.write(0))
+    made(handle).and_then(|_| size.write(0))
 }
 
 pub fn estimate(shape: Result<Shape>, size: Out<usize>) -> Result<()> {
@@ -84,6 +84,9 @@ pub fn measure(handle: cufftHandle, shape: Result<Shape>, size: Out<usize>) -> R
 
 pub fn make(handle: cufftHandle, shape: Result<Shape>, size: Out<usize>) -> Result<()> {
     with(handle, |plan| {
+        if plan.made.is_some() {
+            return Err(CUFFT_INVALID_PLAN.because("the plan has been made already"));
+        }
         plan.made = Some(Made::new(&shape?)?);
         size.write_optional(0);
         Ok(())
@@ -124,7 +127,7 @@ pub fn execute<I, O>(
     let (stream, Made { kind: planned, cost, transform }) = made(handle)?;
     let (input, output) = (input.required()?.address(), output.required()?.address());
     if kind != planned {
-        return Err(CUFFT_INVALID_VALUE.because(format!("the plan is for {planned:?}")));
+        return Err(CUFFT_INVALID_VALUE.because(format!("the plan is for {planned:?}")).aloud());
     } else if direction.unsigned_abs() != 1 {
         return Err(CUFFT_INVALID_VALUE.because("the direction is neither CUFFT_FORWARD nor CUFFT_INVERSE"));
     }

@@ -19,15 +19,15 @@ pub struct Layout {
     pub steps: Vec<usize>,
 }
 
-fn bad_size(why: &'static str) -> Error {
-    CUFFT_INVALID_SIZE.because(why)
+fn invalid(why: &'static str) -> Error {
+    CUFFT_INVALID_VALUE.because(why)
 }
 
 fn positive(value: impl Into<i64>) -> Result<usize> {
     usize::try_from(value.into())
         .ok()
         .filter(|&value| value > 0)
-        .ok_or_else(|| bad_size("a size is not positive"))
+        .ok_or_else(|| CUFFT_INVALID_SIZE.because("a size is not positive"))
 }
 
 /// The steps through an array of these lengths, whose neighbours are `stride` apart.
@@ -52,19 +52,21 @@ impl Shape {
         rank: i32, lengths: Out<I>, sides: [(Out<I>, I, I); 2], kind: cufftType, batch: I,
     ) -> Result<Self> {
         if !(1..=3).contains(&rank) {
-            return Err(bad_size("the rank is not 1, 2 or 3"));
+            return Err(invalid("the rank is not 1, 2 or 3"));
         }
         let shape = Self::basic(lengths.slice(rank as usize)?, kind, batch)?;
-        if sides.iter().any(|(array, ..)| array.is_null()) {
-            return Ok(shape);
+        let are_dense = sides.iter().all(|&(_, stride, _)| stride.into() == 1);
+        match sides.map(|(array, ..)| array.is_null()) {
+            [false, false] => {}
+            [input, output] if input == output || are_dense => return Ok(shape),
+            _ => return Err(invalid("with a stride, both sides need an embedding")),
         }
         let [input, output] = sides.map(|(array, stride, distance)| {
             // The outermost length says nothing about where an element is.
             let inner = array.slice(rank as usize)?[1..].iter().map(|&length| positive(length));
             let lengths = [Ok(1)].into_iter().chain(inner).collect::<Result<Vec<_>>>()?;
-            let distance =
-                usize::try_from(distance.into()).map_err(|_| bad_size("a distance is negative"))?;
-            Ok::<_, Error>([vec![distance], steps_within(&lengths, positive(stride)?)].concat())
+            let step = |step| positive(step).map_err(|_| invalid("a stride or a distance is not positive"));
+            Ok::<_, Error>([vec![step(distance)?], steps_within(&lengths, step(stride)?)].concat())
         });
         Ok(Self { advanced: Some([input?, output?]), ..shape })
     }

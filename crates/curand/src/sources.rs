@@ -128,7 +128,7 @@ impl Source for Mrg32k3a {
     }
 
     fn double(&mut self) -> f64 {
-        self.next() * 2.328_306_549_837_828_8e-10
+        self.next() * (1.0 / MODULI[0] as f64)
     }
 }
 

@@ -13,7 +13,14 @@ use warploom_routine::Core;
 /// In an [`Error`], a library's own statuses count from here, above all of the driver's.
 pub const OWN_STATUS: u32 = 1 << 16;
 
-thread_local!(static FUNCTION: Cell<&'static str> = const { Cell::new("") });
+/// A function of a library, as it is declared.
+#[derive(Clone, Copy)]
+pub struct Function {
+    pub name: &'static str,
+    pub parameters: &'static [&'static str],
+}
+
+thread_local!(static FUNCTION: Cell<Function> = const { Cell::new(Function { name: "", parameters: &[] }) });
 
 /// One library's statuses for the errors that all libraries have, and its way to NVIDIA's.
 pub struct Boundary {
@@ -34,10 +41,10 @@ impl Boundary {
         library.symbol(CStr::from_bytes_with_nul(symbol.as_bytes()).ok()?)
     }
 
-    /// Runs the body of the function `name`. A failure is reported, and becomes a status.
-    pub fn call<T>(&self, name: &'static str, body: &dyn Fn() -> Result<T>) -> Result<T, u32> {
-        FUNCTION.set(name);
-        guarded(body).map_err(|error| self.report(name, &error))
+    /// Runs the body of a function. A failure is reported, and becomes a status.
+    pub fn call<T>(&self, function: Function, body: &dyn Fn() -> Result<T>) -> Result<T, u32> {
+        FUNCTION.set(function);
+        guarded(body).map_err(|error| self.report(function.name, &error))
     }
 
     #[cold]
@@ -57,7 +64,7 @@ impl Boundary {
 }
 
 /// The function that this thread is in.
-pub fn function() -> &'static str {
+pub fn current_function() -> Function {
     FUNCTION.get()
 }
 

@@ -11,7 +11,7 @@ mod matrix;
 mod stream;
 mod types;
 
-pub use boundary::{Boundary, OWN_STATUS, driver};
+pub use boundary::{Boundary, Function, OWN_STATUS, current_function, driver};
 pub use handles::Handles;
 pub use matrix::{Element, Matrix};
 pub use stream::{Device, Threads, compute, enqueue, scratch};
@@ -28,7 +28,7 @@ macro_rules! declarations {
         mod api {
             pub use $crate::*;
 
-            use crate::*;
+            use super::*;
 
             include!(concat!(env!("OUT_DIR"), "/library.rs"));
         }
@@ -74,7 +74,8 @@ macro_rules! exports {
                 return theirs($($parameter),*);
             }
             let answer: fn(Result<_, u32>) -> $result = $answer;
-            answer(BOUNDARY.call($name, &|| $crate::exports!(@call $name $body $($parameter)*)))
+            let function = Function { name: $name, parameters: &[$(stringify!($parameter)),*] };
+            answer(BOUNDARY.call(function, &|| $crate::exports!(@call $name $body $($parameter)*)))
         }
     };
     (@call $name:literal [$body:expr] $($parameter:ident)*) => { $body($($parameter),*) };

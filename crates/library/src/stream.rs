@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use warploom_api::*;
 use warploom_routine::{Memory, Routine, Team};
 
-use crate::boundary::{core, driver, function, guarded};
+use crate::boundary::{core, current_function, driver, guarded};
 
 /// About so many arithmetic operations, or bytes moved, make it worth waking other threads.
 const LARGE: f64 = 1e6;
@@ -54,7 +54,10 @@ pub fn enqueue(
 ) -> Result<()> {
     let body =
         move |memory: &dyn Memory, team: &Team| guarded(|| work(Device { memory, threads: Threads(team) }));
-    (core()?.submit)(stream, Routine { name: function(), is_large: cost > LARGE, body: Arc::new(body) })
+    (core()?.submit)(
+        stream,
+        Routine { name: current_function().name, is_large: cost > LARGE, body: Arc::new(body) },
+    )
 }
 
 /// Like [`enqueue`], and waits for the result.

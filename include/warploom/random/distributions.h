@@ -146,9 +146,7 @@ template <class Real, class Word> __WL_BOTH Real normal_quantile(Word word) {
     return is_upper ? -normcdfinv(tail) : normcdfinv(tail);
 }
 
-template <class State> __WL_DEVICE unsigned poisson_as_normal(State *state, double lambda) {
-    return unsigned(::sqrt(lambda) * normal_quantile<double>(curand(state)) + lambda + 0.5);
-}
+__WL_DEVICE unsigned poisson_from_normal(double normal, double lambda) { return unsigned(::sqrt(lambda) * normal + lambda + 0.5); }
 
 /* Walks from the mode outwards, a step to each side in turn, until the probabilities add up to `uniform`. */
 __WL_DEVICE unsigned poisson_by_search(double uniform, double lambda) {
@@ -174,7 +172,7 @@ __WL_DEVICE unsigned poisson_by_search(double uniform, double lambda) {
         return exp(mean + deviation * curand_normal_double(state)); \
     } \
     __WL_DEVICE unsigned curand_poisson(State *state, double lambda) { \
-        if (lambda > 4000) return __warploom::poisson_as_normal(state, lambda); \
+        if (lambda > 4000) return __warploom::poisson_from_normal(curand_normal_double(state), lambda); \
         return __warploom::poisson_by_search(curand_uniform_double(state), lambda); \
     }
 __WL_DEFINE(curandStateSobol32_t)
@@ -185,7 +183,7 @@ __WL_DEFINE(curandStateScrambledSobol64_t)
 
 /* A small mean takes Knuth's method: the number of uniform factors that keep e^lambda above one. */
 template <class State> __WL_DEVICE unsigned curand_poisson(State *state, double lambda) {
-    if (lambda > 4000) return __warploom::poisson_as_normal(state, lambda);
+    if (lambda > 4000) return __warploom::poisson_from_normal(curand_normal_double(state), lambda);
     if (lambda >= 64) return __warploom::poisson_by_search(curand_uniform_double(state), lambda);
     unsigned count = 0;
     for (float product = expf(float(lambda)); (product *= curand_uniform(state)) > 1;) count++;

@@ -78,3 +78,41 @@ fn poisson_numbers_and_scrambled_points_have_their_distributions() {
     let project = Project::new(&[("moments.cu", include_str!("numerical/moments.cu"))]);
     assert_eq!(project.warploom("run moments.cu -lcurand").succeeds(), "ok\n".repeat(8));
 }
+
+#[test]
+fn on_a_gpu_calls_go_to_nvidias_library() {
+    let driver = "int cuInit(unsigned flags) { return 0; }
+        int cuDriverGetVersion(int *version) { *version = 13000; return 0; }
+        int cuDeviceGetAttribute(int *value, int which, int device) { *value = 8; return 0; }";
+    let library = "int cufftGetVersion(int *version) { *version = 42; return 0; }";
+    let program = "#include <cufft.h>\n#include <stdio.h>
+        int main() { int version; cufftGetVersion(&version); printf(\"%d\", version); }";
+    let project = Project::new(&[("driver.c", driver), ("gpu/library.c", library), ("version.c", program)]);
+    for (source, file) in [("driver.c", "gpu/libcuda.so.1"), ("gpu/library.c", "gpu/libcufft.so.12")] {
+        project.command("cc").args(["-shared", "-fPIC", source, "-o", file]).succeeds();
+    }
+    project.warploom("cc version.c -o version -lcufft").succeeds();
+    let version = |device, libraries| {
+        let mut program = project.program("version");
+        program.env("LD_LIBRARY_PATH", project.path("gpu"));
+        program.env("WARPLOOM_DEVICE", device).env("WARPLOOM_LIBRARIES", libraries).succeeds()
+    };
+    assert_eq!(
+        [version("gpu", "auto"), version("gpu", "own"), version("cpu", "auto")],
+        ["42", "12000", "12000"]
+    );
+}
+
+#[test]
+fn bad_arguments_get_nvidias_answers() {
+    let project = Project::new(&[("statuses.cu", include_str!("numerical/statuses.cu"))]);
+    let outcome = project.warploom("run statuses.cu -lcublas -lcufft -lcurand").finish();
+    assert_eq!(outcome.stdout, include_str!("numerical/statuses.out"));
+    assert!(outcome.stderr.contains("warploom: cublasSgemm: `lda` is 3, and must be at least 4\n"));
+}
+
+#[test]
+fn kernels_draw_nvidias_random_numbers() {
+    let project = Project::new(&[("draw.cu", include_str!("numerical/in_kernels.cu"))]);
+    assert_eq!(project.warploom("run draw.cu -lcurand").succeeds(), include_str!("numerical/in_kernels.out"));
+}
