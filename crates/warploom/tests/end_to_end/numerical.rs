@@ -112,7 +112,7 @@ fn bad_arguments_get_nvidias_answers() {
 }
 
 #[test]
-fn kernels_draw_nvidias_random_numbers() {
-    let project = Project::new(&[("draw.cu", include_str!("numerical/in_kernels.cu"))]);
-    assert_eq!(project.warploom("run draw.cu -lcurand").succeeds(), include_str!("numerical/in_kernels.out"));
+fn mrg32k3a_in_kernels_gives_nvidias_numbers() {
+    let project = Project::new(&[("draw.cu", include_str!("numerical/mrg32k3a.cu"))]);
+    assert_eq!(project.warploom("run draw.cu").succeeds(), include_str!("numerical/mrg32k3a.out"));
 }

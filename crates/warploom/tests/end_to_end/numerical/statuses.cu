@@ -1,5 +1,5 @@
 // The statuses that cuBLAS, cuFFT and cuRAND give for bad arguments, and for sizes of zero.
-// statuses.out has an H100's answers (CUDA 13.0), taken from a run that also made calls which crash there.
+// statuses.out has an H200's answers (CUDA 13.0), taken from a run that also made calls which crash there.
 #include <cublas_v2.h>
 #include <cufft.h>
 #include <curand.h>

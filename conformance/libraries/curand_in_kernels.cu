@@ -1,5 +1,5 @@
 // cuRAND's device interface: far subsequences and offsets, skipping ahead, each distribution, and Sobol's points.
-// in_kernels.out is what it prints on the CPU device when nvcc builds it with NVIDIA's own cuRAND 10.4.
+// flags: -lcurand
 #include <curand_kernel.h>
 #include <cstdio>
 
@@ -24,10 +24,10 @@ template <class State> __device__ void single_words(State &state, Log &log) {
   log.exact(curand(&state));
 }
 
-template <class State> __global__ void pseudorandom(Log *logs, unsigned long long farthest) {
+template <class State> __global__ void pseudorandom(Log *logs) {
   Log &log = logs[threadIdx.x];
   State state;
-  curand_init(0x9876543210ULL * threadIdx.x, farthest >> 20 * threadIdx.x, 0xabcdef012345ULL * threadIdx.x, &state);
+  curand_init(0x9876543210ULL * threadIdx.x, threadIdx.x ? 0xfedcba9876543ULL >> 20 * threadIdx.x : ~0ULL, 0xabcdef012345ULL * threadIdx.x, &state);
   single_words(state, log);
   skipahead_sequence(77, &state);
   log.rough(curand_normal2(&state).y);
@@ -89,9 +89,8 @@ int main() {
   cudaMemset(logs, 0, 3 * sizeof(Log));
   printf("sizes: %zu %zu %zu %zu %zu\n", sizeof(curandState), sizeof(curandStatePhilox4_32_10_t), sizeof(curandStateMRG32k3a),
          sizeof(curandStateSobol32), sizeof(curandStateScrambledSobol64));
-  pseudorandom<curandState><<<1, 3>>>(logs, 0xfedcba9876543210), report("xorwow");
-  pseudorandom<curandStatePhilox4_32_10_t><<<1, 3>>>(logs, ~0ULL), report("philox");
-  pseudorandom<curandStateMRG32k3a><<<1, 3>>>(logs, 0x3edcba9876543), report("mrg32k3a");
+  pseudorandom<curandState><<<1, 3>>>(logs), report("xorwow");
+  pseudorandom<curandStatePhilox4_32_10_t><<<1, 3>>>(logs), report("philox");
   fours<<<1, 3>>>(logs), report("philox by fours");
 
   curandDirectionVectors32_t *short_vectors;
