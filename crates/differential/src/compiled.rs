@@ -47,18 +47,13 @@ impl Rival for Compiled {
         format!("{}{}", self.width.name, if self.optimised { ", optimised" } else { "" })
     }
 
-    fn judge(&self, cpu: &mut Cpu, trials: &[Trial]) -> Vec<Verdict> {
+    fn judge(&self, cpu: &mut Cpu, trials: &[Trial]) -> Result<Vec<Verdict>, String> {
         let vectorised: Vec<_> = trials.iter().map(|trial| self.vectorise(&trial.lowered)).collect();
         let folder = tempfile::tempdir().expect("a temporary folder can be made");
         let library = folder.path().join("kernels.so");
         let texts =
             trials.iter().zip(&vectorised).filter_map(|(it, code)| Some((it.case, code.as_ref().ok()?)));
-        match (self.build(&join(texts), &library), trials) {
-            (Ok(()), _) => {}
-            (Err(error), [_]) => return vec![Verdict::Broken(error)],
-            // Find whose text clang fails on.
-            _ => return trials.chunks(1).flat_map(|trial| self.judge(cpu, trial)).collect(),
-        }
+        self.build(&join(texts), &library)?;
         let judge = |(trial, vectorised): (&Trial, Result<Vectorised, Verdict>)| {
             // SAFETY: the library was just built from this text, in a private folder.
             let code = unsafe { Code::load(&library, trial.case.kernel_name(), vectorised?) };
@@ -66,12 +61,8 @@ impl Rival for Compiled {
             let found = cpu.run(&trial.lowered, &code).map_err(Verdict::Differs)?;
             Ok(difference(&trial.expected, found).map_or(Verdict::Agrees, Verdict::Differs))
         };
-        trials
-            .iter()
-            .zip(vectorised)
-            .map(judge)
-            .map(|verdict| verdict.unwrap_or_else(|early| early))
-            .collect()
+        let verdicts = trials.iter().zip(vectorised).map(judge);
+        Ok(verdicts.map(|verdict| verdict.unwrap_or_else(|early| early)).collect())
     }
 }
 

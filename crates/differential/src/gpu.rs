@@ -109,13 +109,8 @@ impl Rival for Gpu {
         self.name.clone()
     }
 
-    fn judge(&self, cpu: &mut Cpu, trials: &[Trial]) -> Vec<Verdict> {
-        let module = match (self.load(trials), trials) {
-            (Ok(module), _) => module,
-            (Err(error), [_]) => return vec![Verdict::Broken(error)],
-            // Find whose text the driver refuses.
-            _ => return trials.chunks(1).flat_map(|trial| self.judge(cpu, trial)).collect(),
-        };
+    fn judge(&self, _: &mut Cpu, trials: &[Trial]) -> Result<Vec<Verdict>, String> {
+        let module = self.load(trials)?;
         let mut found: Box<[u8; OUTPUT_BYTES]> =
             vec![0; OUTPUT_BYTES].try_into().expect("the length is right");
         let judge = |trial| match self.run(module, trial, &mut found) {
@@ -125,7 +120,7 @@ impl Rival for Gpu {
         let verdicts = trials.iter().map(judge).collect();
         // SAFETY: the module is loaded, and is not used again.
         _ = unsafe { call!(self.driver, c"cuModuleUnload", module) };
-        verdicts
+        Ok(verdicts)
     }
 }
 

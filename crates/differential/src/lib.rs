@@ -56,8 +56,8 @@ pub struct Trial<'a> {
 pub trait Rival {
     fn name(&self) -> String;
 
-    /// The kernels all have different names.
-    fn judge(&self, cpu: &mut Cpu, trials: &[Trial]) -> Vec<Verdict>;
+    /// The kernels all have different names. It is an error if they cannot be built together.
+    fn judge(&self, cpu: &mut Cpu, trials: &[Trial]) -> Result<Vec<Verdict>, String>;
 }
 
 /// A verdict for each case.
@@ -69,6 +69,17 @@ pub fn compare(cpu: &mut Cpu, rival: &dyn Rival, cases: &[Case]) -> Vec<Verdict>
         Ok(())
     };
     let invalid: Vec<_> = cases.iter().map(|case| prepare(case).err().map(Verdict::Invalid)).collect();
-    let mut verdicts = if trials.is_empty() { Vec::new() } else { rival.judge(cpu, &trials) }.into_iter();
+    let mut verdicts = judge(cpu, rival, &trials).into_iter();
     invalid.into_iter().filter_map(|invalid| invalid.or_else(|| verdicts.next())).collect()
+}
+
+/// If the rival cannot build all the kernels together, finds the ones to blame.
+fn judge(cpu: &mut Cpu, rival: &dyn Rival, trials: &[Trial]) -> Vec<Verdict> {
+    if trials.is_empty() {
+        return Vec::new();
+    }
+    rival.judge(cpu, trials).unwrap_or_else(|error| match trials {
+        [_] => vec![Verdict::Broken(error)],
+        _ => trials.chunks(1).flat_map(|trial| judge(cpu, rival, trial)).collect(),
+    })
 }

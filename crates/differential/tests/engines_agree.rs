@@ -1,4 +1,7 @@
-//! The quick set of random kernels.
+//! The quick set of random kernels, and the shrunk ones in `cases/`, each of which shows a fault that the set may miss.
+
+use std::fs;
+use std::path::Path;
 
 use warploom_differential::{Case, Compiled, Cpu, Repertoire, Specimen, Verdict, Width, compare, shrink};
 
@@ -25,6 +28,20 @@ fn random_kernels() {
 #[test]
 fn random_kernels_with_the_product_s_flags() {
     agree_on(1000, 6, true);
+}
+
+#[test]
+fn shrunk_cases() {
+    let folder = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")).unwrap();
+    let paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
+    let cases: Vec<Case> =
+        paths.iter().map(|path| fs::read_to_string(path).unwrap().parse().unwrap()).collect();
+    let mut cpu = Cpu::new().unwrap();
+    for (width, optimised) in Width::all().into_iter().flat_map(|width| [(width, false), (width, true)]) {
+        for (path, verdict) in paths.iter().zip(compare(&mut cpu, &Compiled { width, optimised }, &cases)) {
+            assert_eq!(verdict, Verdict::Agrees, "{} on {}", path.display(), width.name);
+        }
+    }
 }
 
 #[test]
