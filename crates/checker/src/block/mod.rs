@@ -185,9 +185,7 @@ impl Observer for Block<'_> {
         }
         match inst.op {
             Op::Load(access) | Op::Store(access) | Op::Atomic(_, access) => {
-                if self.access_regularly(event, inst, access).is_none() {
-                    self.access(event, inst, access);
-                }
+                self.access_regularly(event, inst, access).unwrap_or_else(|| self.access(event, inst, access))
             }
             Op::Compare(_) => self.spin.compare(event, self.site),
             Op::Fence(scope) => self.order.fence(self.warp, self.lanes, scope),
