@@ -1707,6 +1707,17 @@ typedef enum CUstream_flags {
   CU_STREAM_DEFAULT = 0,
   CU_STREAM_NON_BLOCKING = 1
 } CUstream_flags;
+typedef CUfunc_cache CUfunc_cache_enum;
+typedef CUsharedconfig CUsharedconfig_enum;
+typedef enum CUarray_cubemap_face {
+  CU_CUBEMAP_FACE_POSITIVE_X = 0,
+  CU_CUBEMAP_FACE_NEGATIVE_X = 1,
+  CU_CUBEMAP_FACE_POSITIVE_Y = 2,
+  CU_CUBEMAP_FACE_NEGATIVE_Y = 3,
+  CU_CUBEMAP_FACE_POSITIVE_Z = 4,
+  CU_CUBEMAP_FACE_NEGATIVE_Z = 5
+} CUarray_cubemap_face;
+typedef CUarray_cubemap_face CUarray_cubemap_face_enum;
 typedef struct CUDA_ARRAY_DESCRIPTOR_st {
   size_t Width;
   size_t Height;
@@ -1873,14 +1884,6 @@ typedef struct CUarrayMapInfo_st {
   unsigned int flags;
   unsigned int reserved[2];
 } CUarrayMapInfo;
-typedef enum CUarray_cubemap_face {
-  CU_CUBEMAP_FACE_POSITIVE_X = 0,
-  CU_CUBEMAP_FACE_NEGATIVE_X = 1,
-  CU_CUBEMAP_FACE_POSITIVE_Y = 2,
-  CU_CUBEMAP_FACE_NEGATIVE_Y = 3,
-  CU_CUBEMAP_FACE_POSITIVE_Z = 4,
-  CU_CUBEMAP_FACE_NEGATIVE_Z = 5
-} CUarray_cubemap_face;
 typedef struct CUdevResourceDesc_st *CUdevResourceDesc;
 typedef unsigned long long CUsurfObject;
 typedef struct CUsurfref_st *CUsurfref;

@@ -19,18 +19,11 @@ impl Toolchain {
             CCCL.install(data_folder)?;
             result = step(self);
         }
-        if result.is_ok() {
-            return result;
-        }
-        let mut other = self.clone();
-        if complains(&result, takes_host_for_device) {
-            other.options.macros.push("-U__NVCC__".into());
-            result = step(&other);
-        }
         let older_standard = complains(&result, refuses_standard);
         if !older_standard && !complains(&result, |line| misses_header(line) || misses_name(line)) {
             return result;
         }
+        let mut other = self.clone();
         match OLDER_CCCL.install(data_folder) {
             Ok(package) => {
                 other.options.includes.push(("-isystem", format!("{}/include", package.display())))
@@ -40,6 +33,19 @@ impl Toolchain {
         }
         other.options.macros.push("-DCCCL_IGNORE_DEPRECATED_CPP_DIALECT".into());
         step(&other).or_else(|error| if older_standard { Err(error) } else { result })
+    }
+
+    /// The same for a C++ file. CCCL takes any file in which `__NVCC__` is defined for CUDA, and then fails.
+    pub(crate) fn with_cccl_on_host<T>(&self, step: impl Fn(&Self) -> Result<T>) -> Result<T> {
+        self.with_cccl(|toolchain| {
+            let result = step(toolchain);
+            if !complains(&result, is_inside_cccl) {
+                return result;
+            }
+            let mut plain = toolchain.clone();
+            plain.options.macros.push("-U__NVCC__".into());
+            step(&plain)
+        })
     }
 }
 
@@ -54,9 +60,9 @@ fn misses_header(line: &str) -> bool {
     clang || line.rsplit(": ").nth(1).is_some_and(|name| line.split(": ").count() > 3 && in_folder(name))
 }
 
-/// CCCL 3.0 takes any file in which `__NVCC__` is defined for CUDA, but nvcc defines that in C++ files too.
-fn takes_host_for_device(line: &str) -> bool {
-    line.contains("/cuda/__ptx/") && line.contains("__cvta_generic_to_shared")
+fn is_inside_cccl(line: &str) -> bool {
+    let place = line.split_once(": ").map_or("", |(place, _)| place);
+    FOLDERS.iter().any(|folder| place.contains(&format!("/include/{folder}/")))
 }
 
 fn refuses_standard(line: &str) -> bool {

@@ -16,7 +16,8 @@ use crate::{Error, Result, Toolchain, edits, write};
 impl Toolchain {
     /// Compiles `source` to `object`, and gives the files that it read.
     pub(crate) fn compile(&self, source: &Path, language: Language, object: &Path) -> Result<Files> {
-        self.with_cccl(|toolchain| toolchain.compile_once(source, language, object))
+        let step = |toolchain: &Self| toolchain.compile_once(source, language, object);
+        if language == Language::Cuda { self.with_cccl(step) } else { self.with_cccl_on_host(step) }
     }
 
     fn compile_once(&self, source: &Path, language: Language, object: &Path) -> Result<Files> {

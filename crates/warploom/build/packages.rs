@@ -11,7 +11,7 @@ const LINKS: [(&str, &str); 6] = [
     ("include/cuda", "include/cccl/cuda"),
     ("include/nv", "include/cccl/nv"),
     ("include/thrust", "include/cccl/thrust"),
-    ("lib64/cmake", "lib/cmake"),
+    ("share/cmake", "lib/cmake"),
 ];
 
 pub fn links() -> [(String, Entry); 6] {

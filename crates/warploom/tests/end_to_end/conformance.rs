@@ -26,6 +26,7 @@ groups! {
     dialect: interpreter, auto;
     runtime: auto;
     driver: auto;
+    libraries: interpreter, compiled;
     errors: interpreter, compiled;
     reports: auto;
 }

@@ -95,3 +95,44 @@ fn the_driver_s_oldest_names_are_there_and_refuse() {
         int main() { unsigned address; printf(\"%d\", cuMemAlloc(&address, 4)); }";
     assert_eq!(Project::new(&[("a.c", source)]).warploom("run a.c -lcuda").succeeds(), "801");
 }
+
+#[test]
+fn nvrtc_takes_options_headers_and_names() {
+    let project = Project::new(&[("a.cpp", include_str!("api/nvrtc.cpp"))]);
+    assert_eq!(project.warploom("run a.cpp -lnvrtc -lcuda").succeeds(), include_str!("api/nvrtc.out"));
+}
+
+#[test]
+fn nvtx_ranges_label_the_timeline() {
+    let project = Project::new(&[("a.cu", include_str!("api/ranges.cu"))]);
+    project.warploom("profile --json p.json a.cu -lnvToolsExt").succeeds();
+    let profile: serde_json::Value = serde_json::from_str(&project.read("p.json")).unwrap();
+    let ranges: Vec<_> =
+        profile["timeline"].as_array().unwrap().iter().map(|bar| bar["ranges"].to_string()).collect();
+    assert_eq!(ranges, [r#"["all","step"]"#, r#"["all","wide"]"#, "[]"]);
+}
+
+#[test]
+fn the_launches_of_cuda_3_work() {
+    let source = r#"#include <cuda.h>
+#include <stdio.h>
+int main() {
+    CUcontext context; CUmodule module; CUfunction add; CUdeviceptr total; float result;
+    cuInit(0); cuDevicePrimaryCtxRetain(&context, 0); cuCtxPushCurrent(context);
+    cuModuleLoad(&module, "add.ptx"); cuModuleGetFunction(&add, module, "add");
+    cuMemAlloc(&total, 4); cuMemsetD32(total, 0, 1);
+    cuFuncSetBlockShape(add, 5, 2, 1);
+    cuParamSetv(add, 0, &total, 8); cuParamSeti(add, 8, 3); cuParamSetf(add, 12, 0.5f);
+    int without_size = cuLaunch(add);
+    cuParamSetSize(add, 16); cuLaunchGrid(add, 2, 4);
+    cuMemcpyDtoH(&result, total, 4);
+    cuCtxPopCurrent(&context);
+    printf("%d %g %d", without_size, result, cuMemFree(total));
+}
+"#;
+    let kernel =
+        r#"extern "C" __global__ void add(float *total, int a, float b) { atomicAdd(total, a * b); }"#;
+    let project = Project::new(&[("old.c", source), ("add.cu", kernel)]);
+    project.warploom("cc -ptx add.cu").succeeds();
+    assert_eq!(project.warploom("run old.c -lcuda").succeeds(), "1 120 0");
+}
