@@ -363,14 +363,22 @@ pub enum Service {
     Launch,
     /// `(b32) -> b32`: sets the thread's last error in the runtime API, and gives what it was.
     SwapLastError,
-    /// `(object: b64, [layer: b32], coordinates: b32..., level: b32...) -> 4 b32`.
+    /// `(object: b64, [layer: b32], coordinates: b32..., level: b32..., [offsets: b32]) -> 4 b32`. The offsets
+    /// are in texels, a signed byte for each axis.
     Texture { geometry: Geometry, result: TexelKind, float_coordinates: bool, level: Level },
-    /// `(object: b64, x: b32, y: b32) -> 4 b32`: one component of the four texels of a footprint.
+    /// `(object: b64, x: b32, y: b32, [offsets: b32]) -> 4 b32`: one component of the four texels of a footprint.
     TextureGather { result: TexelKind, component: u8 },
     /// `(object: b64, [layer: b32], coordinates: b32...) -> (element, ...)`, with `x` in bytes.
     SurfaceLoad { geometry: Geometry, bounds: SurfaceBounds, element: Type },
     /// `(object: b64, [layer: b32], coordinates: b32..., element, ...) -> ()`.
     SurfaceStore { geometry: Geometry, bounds: SurfaceBounds, element: Type },
+    /// `(object: b64, coordinates: b32..., 4 b32) -> ()`: converts one texel to the surface's format, and stores it.
+    SurfaceStoreTexel { geometry: Geometry, bounds: SurfaceBounds },
+    /// `(object: b64, coordinates: b32..., size: b32) -> b64`: the global address of `size` bytes, with `x` in
+    /// bytes. Zero if the access is to be left out.
+    SurfaceAddress { geometry: Geometry, bounds: SurfaceBounds },
+    /// `(object: b64) -> b32`: 1 if the surface holds signed integers.
+    SurfaceIsSigned,
 }
 
 spelled! {

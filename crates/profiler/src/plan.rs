@@ -148,7 +148,8 @@ impl<'f> Definitions<'f> {
                 Service::Texture { .. }
                 | Service::TextureGather { .. }
                 | Service::SurfaceLoad { .. }
-                | Service::SurfaceStore { .. },
+                | Service::SurfaceStore { .. }
+                | Service::SurfaceStoreTexel { .. },
             ) => Site { role: Role::Texture, ..of(Counter::Memory, 1) },
             Op::Fence(_) | Op::Call(_) | Op::Service(_) => of(Counter::Control, 1),
         }

@@ -40,16 +40,16 @@ impl Axis {
         Self { size, mode, fraction_bits: normalised.then_some(fraction_bits) }
     }
 
-    /// The texel that holds the coordinate.
+    /// The texel that holds the coordinate. Here and below, `shift` is a fetch's offset in texels.
     #[inline(always)]
-    pub fn point(self, coordinate: f32) -> Span {
-        Span::at(self.resolve(self.position(coordinate) >> 9))
+    pub fn point(self, coordinate: f32, shift: i8) -> Span {
+        Span::at(self.resolve((self.position(coordinate) >> 9) + i64::from(shift)))
     }
 
     /// The texels to blend. At a clamped edge all weight goes to one, which shows in its rounding.
     #[inline(always)]
-    pub fn linear(self, coordinate: f32) -> Span {
-        let mut offset = self.offset(coordinate);
+    pub fn linear(self, coordinate: f32, shift: i8) -> Span {
+        let mut offset = self.offset(coordinate, shift);
         if self.mode == AddressMode::Clamp {
             offset = offset.min(i64::from(self.size - 1) << 8).max(0);
         }
@@ -58,8 +58,8 @@ impl Axis {
 
     /// The distance from the first texel's centre, to the nearest 256th of a texel.
     #[inline(always)]
-    pub fn offset(self, coordinate: f32) -> i64 {
-        ((self.position(coordinate) + 1) >> 1) - 128
+    pub fn offset(self, coordinate: f32, shift: i8) -> i64 {
+        ((self.position(coordinate) + 1) >> 1) - 128 + (i64::from(shift) << 8)
     }
 
     #[inline(always)]

@@ -49,7 +49,7 @@ impl Bytes {
 }
 
 impl Texture {
-    /// Does one lane's [`Service::Texture`] or [`Service::TextureGather`].
+    /// Does one lane's fetch or gather.
     ///
     /// # Safety
     /// [`Self::addresses`], plus `memory_offset`, are mapped.
@@ -69,7 +69,7 @@ impl Texture {
 }
 
 impl Surface {
-    /// Does one lane's [`Service::SurfaceLoad`] or [`Service::SurfaceStore`].
+    /// Does one lane's request of a surface.
     ///
     /// # Safety
     /// [`Self::addresses`], plus `memory_offset`, are mapped.

@@ -33,6 +33,8 @@ struct Mip {
 #[derive(Clone, Copy)]
 struct Place {
     coordinates: [f32; 3],
+    /// In texels of that level.
+    offsets: [i8; 3],
     /// The layer or face, or `None` in a volume, where the last coordinate tells.
     slice: Option<u32>,
 }
@@ -145,7 +147,12 @@ impl Texture {
                 |axis| if axis < count { f32::from_bits(args[index * count + axis] as u32) } else { 0.0 };
             [element(0), element(1), element(2)]
         };
-        let place = self.place(geometry, layer, vector(0));
+        let offsets = args.get(match level {
+            Level::Base => count,
+            Level::Explicit => count + 1,
+            Level::Gradient => 3 * count,
+        });
+        let place = self.place(geometry, layer, vector(0), unpacked(offsets));
         match level {
             _ if self.levels.len() == 1 && level != Level::Gradient => {
                 self.on_level(access, &self.levels[0], place)
@@ -159,16 +166,16 @@ impl Texture {
     }
 
     #[inline(always)]
-    fn place(&self, geometry: Geometry, layer: u32, coordinates: [f32; 3]) -> Place {
+    fn place(&self, geometry: Geometry, layer: u32, coordinates: [f32; 3], offsets: [i8; 3]) -> Place {
         let slices = self.levels[0].image.size[2];
         match geometry {
-            Geometry::D3 => Place { coordinates, slice: None },
+            Geometry::D3 => Place { coordinates, offsets, slice: None },
             Geometry::Cube | Geometry::LayeredCube => {
                 let face = cube::face(coordinates);
                 let [s, t] = cube::project(face, coordinates);
-                Place { coordinates: [s, t, 0.0], slice: Some(layer.min(slices / 6 - 1) * 6 + face) }
+                Place { coordinates: [s, t, 0.0], offsets, slice: Some(layer.min(slices / 6 - 1) * 6 + face) }
             }
-            _ => Place { coordinates, slice: Some(layer.min(slices - 1)) },
+            _ => Place { coordinates, offsets, slice: Some(layer.min(slices - 1)) },
         }
     }
 
@@ -232,7 +239,8 @@ impl Texture {
     #[inline(always)]
     fn on_level(&self, access: Access, level: &Mip, place: Place) -> [u32; 4] {
         if self.sampling.filter == Filter::Point {
-            let index = |axis: usize| level.axes[axis].point(place.coordinates[axis]).indices[0];
+            let index =
+                |axis: usize| level.axes[axis].point(place.coordinates[axis], place.offsets[axis]).indices[0];
             let address = self.address(level, index(0), index(1), place.slice.unwrap_or_else(|| index(2)));
             return self.texel(access.to(&level.addresses), address);
         }
@@ -247,8 +255,8 @@ impl Texture {
     fn taps(&self, access: Access, level: &Mip, place: Place, total: u32) -> [Taps; 2] {
         let bytes = access.to(&level.addresses);
         let span = |axis: usize| match self.sampling.filter {
-            Filter::Point => level.axes[axis].point(place.coordinates[axis]),
-            Filter::Linear => level.axes[axis].linear(place.coordinates[axis]),
+            Filter::Point => level.axes[axis].point(place.coordinates[axis], place.offsets[axis]),
+            Filter::Linear => level.axes[axis].linear(place.coordinates[axis], place.offsets[axis]),
         };
         let (x, y) = (span(0), span(1));
         let quad = |z: u32, total: u32, reached: bool| {
@@ -271,7 +279,7 @@ impl Texture {
 
     /// Goes over the face's edges. Only three texels meet at a corner, and they share the fourth's weight.
     fn seamless_taps(&self, bytes: Bytes, level: &Mip, place: Place, slice: u32, total: u32) -> Taps {
-        let [x, y] = [0, 1].map(|axis| level.axes[axis].offset(place.coordinates[axis]));
+        let [x, y] = [0, 1].map(|axis| level.axes[axis].offset(place.coordinates[axis], 0));
         let size = level.image.size[0];
         let mut taps = Taps {
             bytes,
@@ -292,9 +300,10 @@ impl Texture {
 
     /// One channel of the texels that a linear filter would blend, anticlockwise from the lower left.
     fn gather(&self, access: Access, component: usize, args: &[u64]) -> [u32; 4] {
-        let level = &self.levels[0];
-        let [x, y] = [0, 1]
-            .map(|axis| level.axes[axis].around(level.axes[axis].offset(f32::from_bits(args[axis] as u32))));
+        let (level, offsets) = (&self.levels[0], unpacked(args.get(2)));
+        let [x, y] = [0, 1].map(|axis| {
+            level.axes[axis].around(level.axes[axis].offset(f32::from_bits(args[axis] as u32), offsets[axis]))
+        });
         [(0, 1), (1, 1), (1, 0), (0, 0)].map(|(column, row)| {
             let address = self.address(level, x.indices[column], y.indices[row], 0);
             self.texel(access.to(&level.addresses), address)[component % 4]
@@ -337,4 +346,10 @@ impl Texture {
         }
         results
     }
+}
+
+#[inline(always)]
+fn unpacked(offsets: Option<&u64>) -> [i8; 3] {
+    let packed = offsets.copied().unwrap_or(0);
+    [packed as i8, (packed >> 8) as i8, (packed >> 16) as i8]
 }

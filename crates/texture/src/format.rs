@@ -41,6 +41,18 @@ impl Channel {
         }
     }
 
+    /// The nearest value that the channel can hold, to a widened one.
+    pub(crate) fn narrow(self, bits: u32) -> u32 {
+        match self {
+            Self::U8 => bits.min(u8::MAX.into()),
+            Self::U16 => bits.min(u16::MAX.into()),
+            Self::S8 => (bits as i32).clamp(i8::MIN.into(), i8::MAX.into()) as u32,
+            Self::S16 => (bits as i32).clamp(i16::MIN.into(), i16::MAX.into()) as u32,
+            Self::F16 => half_towards_zero(f32::from_bits(bits)).into(),
+            Self::U32 | Self::S32 | Self::F32 => bits,
+        }
+    }
+
     /// Reads one and widens it.
     #[inline(always)]
     pub(crate) fn read(self, bytes: Bytes, address: u64) -> u32 {
@@ -50,6 +62,11 @@ impl Channel {
             _ => u32::from_le_bytes(bytes.read(address)),
         })
     }
+}
+
+fn half_towards_zero(value: f32) -> u16 {
+    let nearest = f16::from_f32(value);
+    nearest.to_bits() - u16::from(nearest.to_f32().abs() > value.abs())
 }
 
 /// Unlike arithmetic, a fetch leaves a signalling NaN as it is.
@@ -116,10 +133,7 @@ impl Reading {
     pub fn border(self, channel: Channel, colour: f32) -> u32 {
         match self {
             Self::Integer | Self::Single => channel.widen(colour.to_bits()),
-            Self::Half => {
-                let nearest = f16::from_f32(colour);
-                widen_half(nearest.to_bits() - u16::from(nearest.to_f32().abs() > colour.abs()))
-            }
+            Self::Half => widen_half(half_towards_zero(colour)),
             Self::Normalised(greatest) => {
                 let least = if matches!(channel, Channel::S8 | Channel::S16) { -1.0 } else { 0.0 };
                 let steps = f64::from(16 * (greatest + 1));

@@ -5,8 +5,8 @@ use std::ops::Range;
 use warploom_engine::FaultKind;
 use warploom_ir::{Geometry, Service, SurfaceBounds, Type};
 
-use crate::Image;
 use crate::bytes::Bytes;
+use crate::{Channel, Image};
 
 /// A surface object.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ impl Surface {
         let (Service::SurfaceLoad { geometry, bounds, element }
         | Service::SurfaceStore { geometry, bounds, element }) = service
         else {
-            return Err(FaultKind::IllegalAddress(None));
+            return self.rare_access(bytes, service, args, results);
         };
         let (place, stored) = args.split_at(usize::from(geometry.is_layered()) + geometry.coordinates());
         let step = u64::from(element.bytes());
@@ -59,6 +59,40 @@ impl Surface {
             Type::B16 => transfer!(u16),
             Type::B32 => transfer!(u32),
             Type::B64 => transfer!(u64),
+        }
+        Ok(())
+    }
+
+    /// The services that only PTX can ask for.
+    #[cold]
+    fn rare_access(
+        &self,
+        bytes: Bytes,
+        service: Service,
+        args: &[u64],
+        results: &mut [u64],
+    ) -> Result<(), FaultKind> {
+        match service {
+            Service::SurfaceIsSigned => {
+                results[0] =
+                    matches!(self.0.format.channel, Channel::S8 | Channel::S16 | Channel::S32).into();
+            }
+            Service::SurfaceAddress { geometry, bounds } => {
+                let (place, size) = args.split_at(geometry.coordinates());
+                results[0] = self.locate(geometry, bounds, place, size[0])?.unwrap_or(0);
+            }
+            Service::SurfaceStoreTexel { geometry, bounds } => {
+                let ((place, values), format) = (args.split_at(geometry.coordinates()), self.0.format);
+                let size = format.bytes() as i32;
+                let x = (place[0] as i32).clamp(-1, i32::MAX / size) * size;
+                let place = [&[x as u64], &place[1..]].concat();
+                let Some(first) = self.locate(geometry, bounds, &place, size as u64)? else { return Ok(()) };
+                let channels = values[..format.channels.into()].iter().flat_map(|&value| {
+                    format.channel.narrow(value as u32).to_le_bytes().into_iter().take(format.channel.bytes())
+                });
+                (first..).zip(channels).for_each(|(address, byte)| bytes.write(address, [byte]));
+            }
+            _ => return Err(FaultKind::IllegalAddress(None)),
         }
         Ok(())
     }

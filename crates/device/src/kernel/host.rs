@@ -236,7 +236,10 @@ impl engine::Host for Host<'_, '_> {
             Service::Texture { .. }
             | Service::TextureGather { .. }
             | Service::SurfaceLoad { .. }
-            | Service::SurfaceStore { .. } => {
+            | Service::SurfaceStore { .. }
+            | Service::SurfaceStoreTexel { .. }
+            | Service::SurfaceAddress { .. }
+            | Service::SurfaceIsSigned => {
                 return self.images.serve(self.context, service, args, results);
             }
         };

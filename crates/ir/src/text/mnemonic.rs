@@ -71,6 +71,7 @@ const SERVICES: &[(Service, &str)] = &[
     (Service::ParameterBuffer, "parameter_buffer"),
     (Service::Launch, "launch"),
     (Service::SwapLastError, "swap_last_error"),
+    (Service::SurfaceIsSigned, "surface_is_signed"),
 ];
 
 fn listed<T: PartialEq + std::fmt::Debug>(table: &[(T, &str)], item: &T) -> String {
@@ -99,6 +100,8 @@ fn spell_service(service: Service) -> String {
         Service::SurfaceStore { geometry, bounds, element } => {
             format!("surface_store.{geometry}.{bounds}.{element}")
         }
+        Service::SurfaceStoreTexel { geometry, bounds } => format!("surface_store_texel.{geometry}.{bounds}"),
+        Service::SurfaceAddress { geometry, bounds } => format!("surface_address.{geometry}.{bounds}"),
         _ => listed(SERVICES, &service),
     }
 }
@@ -143,6 +146,10 @@ fn all() -> Vec<Op> {
         => Op::Service(Service::SurfaceLoad { geometry, bounds, element }));
     each!(geometry in Geometry::ALL, bounds in SurfaceBounds::ALL, element in Type::ALL
         => Op::Service(Service::SurfaceStore { geometry, bounds, element }));
+    each!(geometry in Geometry::ALL, bounds in SurfaceBounds::ALL
+        => Op::Service(Service::SurfaceStoreTexel { geometry, bounds }));
+    each!(geometry in Geometry::ALL, bounds in SurfaceBounds::ALL
+        => Op::Service(Service::SurfaceAddress { geometry, bounds }));
     ops
 }
 

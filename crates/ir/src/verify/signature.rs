@@ -133,6 +133,7 @@ fn converts(op: Conversion, from: Type, to: Type) -> bool {
 
 fn service_signature(service: Service, inst: &Inst) -> Result<Signature, String> {
     let object_and = |count: usize| [vec![B64], vec![B32; count]].concat();
+    let with_offsets = |count: usize| object_and(count + usize::from(inst.args.len() == count + 2));
     Ok(match service {
         Service::Printf => (vec![B64, B64], vec![B32]),
         Service::Malloc => (vec![B64], vec![B64]),
@@ -151,9 +152,12 @@ fn service_signature(service: Service, inst: &Inst) -> Result<Signature, String>
                 Level::Explicit => 1,
                 Level::Gradient => 2 * geometry.coordinates(),
             };
-            (object_and(usize::from(geometry.is_layered()) + geometry.coordinates() + levels), vec![B32; 4])
+            (with_offsets(usize::from(geometry.is_layered()) + geometry.coordinates() + levels), vec![B32; 4])
         }
-        Service::TextureGather { .. } => (object_and(2), vec![B32; 4]),
+        Service::TextureGather { .. } => (with_offsets(2), vec![B32; 4]),
+        Service::SurfaceStoreTexel { geometry, .. } => (object_and(geometry.coordinates() + 4), vec![]),
+        Service::SurfaceAddress { geometry, .. } => (object_and(geometry.coordinates() + 1), vec![B64]),
+        Service::SurfaceIsSigned => (object_and(0), vec![B32]),
         Service::SurfaceLoad { geometry, element, .. } => (
             object_and(usize::from(geometry.is_layered()) + geometry.coordinates()),
             vector(element, inst.results.len())?,

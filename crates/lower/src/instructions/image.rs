@@ -1,13 +1,13 @@
 //! Textures and surfaces, which the device samples.
 
-use warploom_ir::{Geometry, Level, Op, Service, SurfaceBounds, TexelKind, Type};
+use warploom_ir::{AtomicOp, Geometry, Level, Op, Service, Space, SurfaceBounds, TexelKind, Type};
 use warploom_ptx::{self as ptx, Operand};
 
 use super::memory::element_count;
 use crate::build::Term;
 use crate::error::{Result, invalid, unsupported};
 use crate::opcodes::Instruction;
-use crate::translate::{Translator, width};
+use crate::translate::{Pointer, Translator, width};
 
 /// The meaning of the first modifier that has one.
 fn named<T>(i: &Instruction, from_name: fn(&str) -> Option<T>, what: &str) -> Result<T> {
@@ -65,17 +65,30 @@ fn place<'b>(
     Ok(args)
 }
 
-/// Asks for four values. Every texel is resident, so the predicate of `d|p` is true.
-fn sample<'b>(
+/// The texel offsets, if the operand at `index` gives any. The hardware keeps `bits` bits of each.
+fn offsets<'b>(
     t: &mut Translator<'b>,
     i: &Instruction,
-    service: Service,
-    args: &[Term<'b>],
-    operands: usize,
-) -> Result {
-    if i.operands.len() > operands {
-        return unsupported("texel offsets and depth comparison are not supported");
+    index: usize,
+    geometry: Geometry,
+    bits: u32,
+) -> Result<Vec<Term<'b>>> {
+    match i.operands.get(index..).unwrap_or_default() {
+        [] => Ok(Vec::new()),
+        [vector @ Operand::Vector(_)] if !matches!(geometry, Geometry::Cube | Geometry::LayeredCube) => {
+            let all = leading(t, vector, ptx::Type::S32, shape(geometry).1)?;
+            Ok(all.into_iter().map(|offset| offset.field(0, bits, true)).collect())
+        }
+        _ => unsupported("depth comparison is not supported"),
     }
+}
+
+fn packed<'b>(offsets: &[Term<'b>]) -> Option<Term<'b>> {
+    offsets.iter().rev().map(|&offset| offset & 0xff).reduce(|high, low| high << 8 | low)
+}
+
+/// Asks for four values. Every texel is resident, so the predicate of `d|p` is true.
+fn sample<'b>(t: &mut Translator<'b>, i: &Instruction, service: Service, args: &[Term<'b>]) -> Result {
     let texel = t.b.effect(Op::Service(service), args, &[Type::B32; 4]);
     match i.operand(0)? {
         Operand::Pair(pair) => {
@@ -99,18 +112,25 @@ pub fn fetch(t: &mut Translator, i: &Instruction) -> Result {
     }
     let (result, float_coordinates) =
         (named(i, TexelKind::from_name, "a type")?, coordinate == ptx::Type::F32);
-    sample(t, i, Service::Texture { geometry, result, float_coordinates, level }, &args, 2 + vectors)
+    let offsets = offsets(t, i, 2 + vectors, geometry, 4)?;
+    if float_coordinates {
+        args.extend(packed(&offsets));
+    } else {
+        let indices = args[1 + usize::from(geometry.is_layered())..].iter_mut();
+        indices.zip(offsets).for_each(|(index, offset)| *index = *index + offset);
+    }
+    sample(t, i, Service::Texture { geometry, result, float_coordinates, level }, &args)
 }
 
 pub fn gather(t: &mut Translator, i: &Instruction) -> Result {
     let component = i.require(&[("r", 0), ("g", 1), ("b", 2), ("a", 3)])?;
-    let args = place(t, i.operand(1)?, Geometry::D2, ptx::Type::F32)?;
+    let mut args = place(t, i.operand(1)?, Geometry::D2, ptx::Type::F32)?;
+    args.extend(packed(&offsets(t, i, 2, Geometry::D2, 6)?));
     sample(
         t,
         i,
         Service::TextureGather { result: named(i, TexelKind::from_name, "a type")?, component },
         &args,
-        2,
     )
 }
 
@@ -131,5 +151,44 @@ pub fn store(t: &mut Translator, i: &Instruction) -> Result {
     let mut args = place(t, image, geometry, ptx::Type::S32)?;
     args.extend(t.read_vector(a, i.ty()?, element_count(i))?);
     t.b.effect(Op::Service(Service::SurfaceStore { geometry, bounds, element }), &args, &[]);
+    Ok(())
+}
+
+/// `sust.p`. The channels that it leaves out are zero.
+pub fn store_texel(t: &mut Translator, i: &Instruction) -> Result {
+    let ([image, a], (geometry, bounds, _)) = (i.operands()?, surface(i)?);
+    let mut args = place(t, image, geometry, ptx::Type::S32)?;
+    args.extend(t.read_vector(a, ptx::Type::B32, element_count(i))?);
+    args.resize(1 + geometry.coordinates() + 4, t.b.word(0));
+    t.b.effect(Op::Service(Service::SurfaceStoreTexel { geometry, bounds }), &args, &[]);
+    Ok(())
+}
+
+/// `sured` is an atomic on the surface's memory. With `.p`, x counts elements, and the format gives their sign.
+pub fn reduce(t: &mut Translator, i: &Instruction) -> Result {
+    use AtomicOp::{Add, And, Or, SMax, SMin, UMax, UMin};
+    let ([image, a], (geometry, bounds, element)) = (i.operands()?, surface(i)?);
+    let (mut args, value) = (place(t, image, geometry, ptx::Type::S32)?, t.read(a, i.ty()?)?);
+    let [unsigned, signed] = i.require(&[
+        ("add", [Add; 2]),
+        ("and", [And; 2]),
+        ("or", [Or; 2]),
+        ("min", [UMin, SMin]),
+        ("max", [UMax, SMax]),
+    ])?;
+    let mut is_signed = t.b.truth(i.signed());
+    if i.has("p") {
+        args[1] = args[1] * element.bytes();
+        is_signed = t.b.effect(Op::Service(Service::SurfaceIsSigned), &args[..1], &[Type::B32])[0].ne(0);
+    }
+    args.push(t.b.word(element.bytes()));
+    let address =
+        t.b.effect(Op::Service(Service::SurfaceAddress { geometry, bounds }), &args, &[Type::B64])[0];
+    for (op, chosen) in [(signed, is_signed), (unsigned, !is_signed)] {
+        t.when(address.ne(0) & chosen, |_| {
+            Pointer::new(Space::Global, address).atomic(op, &[value]);
+            Ok(())
+        })?;
+    }
     Ok(())
 }

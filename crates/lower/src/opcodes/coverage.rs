@@ -1,4 +1,4 @@
-//! Checks that the conformance case which runs instructions against a GPU's answers leaves none out.
+//! Checks that the conformance cases which run instructions against a GPU's answers leave none out.
 
 use std::collections::BTreeSet;
 
@@ -7,6 +7,7 @@ use super::{Opcode, table};
 const RECORDED: &str = concat!(
     include_str!("../../../../conformance/instructions/table.inc"),
     include_str!("../../../../conformance/instructions/waiting.inc"),
+    include_str!("../../../../conformance/texture/surface_formats.cu"),
 );
 
 /// Each way to choose among the `<x,y>` of a word.
@@ -29,7 +30,7 @@ fn every_opcode_and_modifier_has_a_recorded_answer() {
     let mut covered = BTreeSet::new();
     let statements = RECORDED.lines().filter(|line| !line.starts_with('#')).flat_map(|line| line.split(';'));
     for statement in statements.flat_map(alternatives) {
-        for opcode in statement.split(' ').filter_map(|word| Opcode::find(word).ok()) {
+        for opcode in statement.split([' ', '"']).filter_map(|word| Opcode::find(word).ok()) {
             let has = |name: &&str| name.split('.').all(|word| word == opcode.name || opcode.has(word));
             let names =
                 opcode.row.names.split(' ').filter(|name| name.split('.').next() == Some(opcode.name));

@@ -7,7 +7,7 @@ use crate::instructions::*;
 
 /// Instructions that PTX has and we lack altogether.
 pub const LACKING: &str = "wgmma tcgen05 tensormap multimem mapa getctarank clusterlaunchcontrol griddepcontrol elect \
-    setmaxnreg stmatrix txq suq sured istypep";
+    setmaxnreg stmatrix txq suq istypep";
 
 const INTEGERS: &str = "s16 u16 s32 u32 s64 u64";
 const WORDS: &str = "s32 u32";
@@ -242,4 +242,10 @@ const IMAGE_ROWS: &[Row] = &[
     row("tld4.2d", &["r g b a v4 f32", WORDS], Effect(image::gather)),
     row("suld.b", &["1d 2d 3d a1d a2d ca cg cs cv v2 v4 b8", BITS, "trap clamp zero"], Effect(image::load)),
     row("sust.b", &["1d 2d 3d a1d a2d wb cg cs wt v2 v4 b8", BITS, "trap clamp zero"], Effect(image::store)),
+    row("sust.p.b32", &["1d 2d 3d v2 v4 trap clamp zero"], Effect(image::store_texel)),
+    row(
+        "sured",
+        &["b p add min max and or 1d 2d 3d b32 u64", WORDS, "trap clamp zero"],
+        Effect(image::reduce),
+    ),
 ];
