@@ -42,7 +42,7 @@ def seconds(command: list[str], **settings: str) -> float:
 
 def main() -> None:
     warploom = sys.argv[1]
-    rows = [(kind, steps, 1) for kind in STEPS for steps in (30, 300, 3000)] + [("arithmetic", 30, 1000)]
+    rows = [(kind, steps, 1) for kind in STEPS for steps in (30, 300)] + [("arithmetic", 30, 1000)]
     print("| Kernel | Steps | Kernels | Build | Interpreted | Compiled |\n|---|--:|--:|--:|--:|--:|")
     for kind, steps, kernels in rows:
         with tempfile.TemporaryDirectory() as folder:

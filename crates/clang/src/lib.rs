@@ -107,6 +107,7 @@ impl Clang {
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.path);
         command.stdin(Stdio::null()).env_remove("LD_PRELOAD");
+        warploom_os::let_wait_for_children(&mut command);
         command
     }
 

@@ -93,6 +93,7 @@ impl Source {
         clang.run(
             clang
                 .command()
+                .envs(library.parent().map(|work| ("TMPDIR", work)))
                 .args(FLAGS)
                 .args(self.isa.flags)
                 .arg(&text)

@@ -20,7 +20,7 @@ pub use library::{Library, loaded_files};
 pub use machine::{cache_size, clock_rate_khz, core_count, memory_size, processor_name};
 pub use memory::{HUGE_PAGE, Reservation, SharedPages, is_mapped, page_size};
 pub use process::{
-    at_exit, at_fork_in_child, exit_at_once, flush_stdout, run_in_foreground, spawn_background, write_stderr,
-    write_stdout,
+    at_exit, at_fork_in_child, exit_at_once, flush_stdout, let_wait_for_children, run_in_foreground,
+    spawn_background, write_stderr, write_stdout,
 };
 pub use processor::with_standard_floats;

@@ -134,6 +134,13 @@ pub struct SharedPages {
 impl SharedPages {
     /// Creates `len` bytes. They take up memory only once touched.
     pub fn new(len: usize) -> io::Result<Self> {
+        let mut largest_file = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+        // SAFETY: it only writes to `largest_file`.
+        unsafe { libc::getrlimit(libc::RLIMIT_FSIZE, &mut largest_file) };
+        // The pages are a file to the system, which would end the process.
+        if len as u64 > largest_file.rlim_cur {
+            return Err(io::Error::other("shared pages count against the limit on the size of files"));
+        }
         // SAFETY: the name is a C string.
         let descriptor = unsafe { libc::memfd_create(c"warploom".as_ptr(), libc::MFD_CLOEXEC) };
         succeeded(descriptor)?;

@@ -72,6 +72,22 @@ pub fn run_in_foreground(program: &mut Command) -> io::Result<ExitStatus> {
     }
 }
 
+/// A program inherits an ignored `SIGCHLD`, and then cannot learn how its own children ended. This spares it that.
+pub fn let_wait_for_children(program: &mut Command) {
+    // SAFETY: all zeroes is a valid `sigaction`, and the child makes only a call that is safe after `fork`.
+    unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        libc::sigaction(libc::SIGCHLD, ptr::null(), &mut action);
+        // A hook makes starting a program slower, so there is none without need.
+        if action.sa_sigaction == libc::SIG_IGN {
+            program.pre_exec(|| {
+                libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+                Ok(())
+            });
+        }
+    }
+}
+
 /// Has `handler` run in the child after each `fork`.
 pub fn at_fork_in_child(handler: extern "C" fn()) {
     // SAFETY: the handler is a function of this library, and the C library forgets it on unloading us.

@@ -164,6 +164,26 @@ fn clang_can_be_missing_or_killed() {
     assert!(project.warploom("run a.cu").env("WARPLOOM_CLANG", killed).fails().contains("SIGKILL"));
 }
 
+#[test]
+fn kernels_compile_in_a_program_that_ignores_its_children_and_has_no_temporary_folder() {
+    let project = Project::new(&[]);
+    let mut command = project.command("env");
+    command.args([
+        "--ignore-signal=CHLD",
+        "TMPDIR=/proc",
+        "WARPLOOM_CACHE_DIR=cache",
+        "WARPLOOM_ENGINE=compiled",
+    ]);
+    assert_eq!(command.arg(scenes()).arg("compute").succeeds(), COMPUTED);
+}
+
+#[test]
+fn a_limit_on_files_fails_only_large_managed_and_pinned_allocations() {
+    let project = Project::new(&[]);
+    let mut command = limited(&project, "ulimit -f 20000", scenes());
+    assert_eq!(command.args(["allocate", "100000000"]).succeeds(), format!("0 2 2\n{COMPUTED}"));
+}
+
 /// A limit on the size of files stands for a full disk, which a test cannot mount.
 #[test]
 fn the_disk_can_be_full() {
