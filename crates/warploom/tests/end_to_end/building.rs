@@ -102,6 +102,13 @@ fn a_kernel_launches_kernels() {
         }
         int main() { spawn<<<1, 1>>>(3); cudaDeviceSynchronize(); printf("%d", threads); }"#;
     assert_eq!(Project::new(&[("a.cu", source)]).warploom("run -rdc=true a.cu -lcudadevrt").succeeds(), "15");
+
+    // The expected output is an H200's.
+    let project = Project::new(&[("a.cu", include_str!("separate/bad_child_launch.cu"))]);
+    assert_eq!(
+        project.warploom("run -rdc=true a.cu").succeeds(),
+        include_str!("separate/bad_child_launch.out")
+    );
 }
 
 #[test]

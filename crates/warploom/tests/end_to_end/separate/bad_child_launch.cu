@@ -1,5 +1,4 @@
 // A kernel's bad launch is the last error of that thread alone, and the host never hears of it.
-// flags: -rdc=true
 #include <cstdio>
 
 __device__ int children;
