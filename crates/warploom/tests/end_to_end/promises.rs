@@ -37,20 +37,20 @@ fn files(root: &Path, folder: &str) -> Vec<String> {
 fn the_toolkit_s_files() {
     let root = toolkit();
     let all = ["bin", "include", "lib64"].into_iter().flat_map(|folder| files(&root, folder));
-    // Only the top of `include` is promised: what lies below is private, or another project's.
-    keeps(
-        "files",
-        all.filter(|path| {
-            !path.starts_with("include/") || repository().join(path).is_file() && !path.contains("warploom")
-        }),
-    );
+    // Stubs stand in for libraries until they exist, and some headers are private or another project's.
+    let all = all.filter(|path| !path.starts_with("lib64/stubs/") && !path.contains("warploom"));
+    keeps("files", all.filter(|path| !path.starts_with("include/") || repository().join(path).is_file()));
 }
 
 #[test]
 fn exported_symbols() {
     let (project, root) = (Project::new(&[]), toolkit());
+    let is_linker_script = |path: &String| fs::read_to_string(root.join(path)).is_ok();
     let is_public = |path: &String| {
-        path.matches('/').count() == 1 && !path.contains("warploom") && !root.join(path).is_symlink()
+        path.matches('/').count() == 1
+            && !path.contains("warploom")
+            && !root.join(path).is_symlink()
+            && !is_linker_script(path)
     };
     let symbols = files(&root, "lib64").into_iter().filter(is_public).flat_map(|library| {
         let table = if library.ends_with(".a") { "--extern-only" } else { "--dynamic" };
