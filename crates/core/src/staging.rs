@@ -9,11 +9,13 @@ use warploom_routine::{Access, Area, Crew, Memory, Routine};
 /// Aligned for every type of element.
 type Word = u128;
 
+/// The device's area, its copy, and what owns that.
+type Staged = (Area, Access, Area, Vec<Word>);
+
 struct Copies {
     driver: &'static DriverTable,
     stream: CUstream,
-    /// The device's area, its copy, and what owns that.
-    made: RefCell<Vec<(Area, Access, Area, Vec<Word>)>>,
+    made: RefCell<Vec<Staged>>,
 }
 
 /// Waits for the stream, so the routine is in order with all that the stream holds and will be given.

@@ -67,7 +67,8 @@ enum Entry {
 
 /// Returns the folder that holds the core library and the others.
 fn build_libraries(workspace: &Path, target_folder: &Path, extras: &[Library]) -> PathBuf {
-    let (profile, target) = (variable("PROFILE"), variable("TARGET"));
+    let profile = if variable("PROFILE") == "release" { "release" } else { "toolkit" };
+    let target = variable("TARGET");
     let cross = (target != variable("HOST")).then_some(target.as_str());
     let mut cargo = Command::new(variable("CARGO"));
     cargo
@@ -75,9 +76,7 @@ fn build_libraries(workspace: &Path, target_folder: &Path, extras: &[Library]) -
         .args(["build", "--package", "warploom-core", "--target-dir"])
         .arg(target_folder)
         .args(extras.iter().map(|library| format!("--package=warploom-{}", library.name)));
-    cargo
-        .args((profile == "release").then_some("--release"))
-        .args(cross.map(|target| format!("--target={target}")));
+    cargo.args(["--profile", profile]).args(cross.map(|target| format!("--target={target}")));
     // The outer cargo holds the lock on its build folder, and its linter is not wanted here.
     cargo
         .env("CARGO_BUILD_BUILD_DIR", target_folder)

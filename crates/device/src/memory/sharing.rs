@@ -3,6 +3,7 @@
 //! To share an allocation, its whole region moves into an anonymous file. Another process of the same user opens
 //! that file through `/proc`, and maps it.
 
+use std::collections::hash_map::Entry;
 use std::fs::File;
 use std::io::{self, Write};
 use std::ops::Range;
@@ -40,7 +41,7 @@ impl Memory {
         }
         let heap = &mut self.books.write().heap;
         let region = heap.regions.get(&start).ok_or_else(gone)?.clone();
-        if !heap.shared.contains_key(&start) {
+        if let Entry::Vacant(place) = heap.shared.entry(start) {
             let first = start.wrapping_add(self.offset(allocation.holder.device)) as *const u8;
             // SAFETY: the region is backed in its own device's view, and the books are locked.
             let bytes = unsafe { std::slice::from_raw_parts(first, (region.pages.end - start) as usize) };
@@ -51,7 +52,7 @@ impl Memory {
                 self.space.back_shared(&region.pages, &pages, 0, false)?;
                 self.space.permit(&region.pages, region.readers).map(|()| file)
             };
-            heap.shared.insert(start, moved().map_err(no_memory)?);
+            place.insert(moved().map_err(no_memory)?);
         }
         observe(|observer| observer.shared(allocation));
         ticket(&heap.shared[&start], allocation.address - start)
