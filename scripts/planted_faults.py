@@ -94,8 +94,9 @@ def build() -> Path:
     for file, text in planted_sources().items():
         (copy / "src" / file).write_text(text.replace("#![forbid(unsafe_code)]", "#![allow(unused_parens)]"))
     override = f"paths = [{str(copy)!r}]"
-    subprocess.run(["cargo", "build", "--package", "warploom-differential", "--config", override], cwd=ROOT, check=True)
-    return (target / "debug/warploom-differential").replace(copy.parent / "warploom-differential")
+    command = ["cargo", "build", "--package", "warploom-differential", "--profile", "toolkit", "--config", override]
+    subprocess.run(command, cwd=ROOT, check=True)
+    return (target / "toolkit/warploom-differential").replace(copy.parent / "warploom-differential")
 
 
 def kernels_to_catch(tester: Path, number: int, most: int) -> int | None:
