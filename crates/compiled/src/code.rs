@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use warploom_engine::{Arena, Caller, Engine, Fault, FaultKind, Launch};
+use warploom_engine::{Arena, Caller, Engine, Fault, FaultKind, Fetches, Launch};
 use warploom_ir::{Op, Service, eval};
 use warploom_os::{Library, catch_fault, without_catching};
 use warploom_vectoriser::abi::{Field, REQUEST_WORDS, Request, Status};
@@ -66,6 +66,7 @@ impl Engine for Code {
             (Field::Parameters, launch.parameters.as_ptr() as u64),
             (Field::Variables, launch.variables.as_ptr() as u64),
             (Field::Serve, serve as *const () as u64),
+            (Field::Fetch, fetch as *const () as u64),
             (Field::Server, &raw const server as u64),
         ] {
             context[field as usize] = word;
@@ -99,14 +100,34 @@ struct Server<'a> {
 }
 
 extern "C" fn serve(server: &Server, request: u32, words: &mut Words) -> u32 {
-    let request = &server.requests[request as usize];
-    let answer = without_catching(|| catch_unwind(AssertUnwindSafe(|| server.answer(request, words))));
-    let Err(kind) = answer.unwrap_or(Err(FaultKind::Trap)) else { return Status::Done as u32 };
-    server.fault.set(Some(Fault { kind, location: request.location }));
-    Status::RequestFailed as u32
+    server.guarded(request, |request| server.answer(request, words))
+}
+
+extern "C" fn fetch(server: &Server, request: u32, texture: u64, lanes: u32, fetches: &mut Fetches) -> u32 {
+    server.guarded(request, |request| {
+        let Op::Service(service) = request.op else { return Err(FaultKind::Trap) };
+        let count = request.args - Request::INDICES - 1;
+        server.launch.host.fetch(
+            service,
+            texture,
+            &fetches.args[..count],
+            lanes as usize,
+            &mut fetches.texels,
+        )
+    })
 }
 
 impl Server<'_> {
+    /// Turns a failure or a panic into a status.
+    #[inline(always)]
+    fn guarded(&self, request: u32, answer: impl FnOnce(&Request) -> Result<(), FaultKind>) -> u32 {
+        let request = &self.requests[request as usize];
+        let answer = without_catching(|| catch_unwind(AssertUnwindSafe(|| answer(request))));
+        let Err(kind) = answer.unwrap_or(Err(FaultKind::Trap)) else { return Status::Done as u32 };
+        self.fault.set(Some(Fault { kind, location: request.location }));
+        Status::RequestFailed as u32
+    }
+
     fn answer(&self, request: &Request, words: &mut Words) -> Result<(), FaultKind> {
         let given = *words;
         match (request.op, given[..request.args].split_last_chunk()) {

@@ -65,21 +65,30 @@ impl UsedImages {
         args: &[u64],
         results: &mut [u64],
     ) -> Result<(), FaultKind> {
-        let found;
-        let object = match self.0.iter().map_while(OnceLock::get).find(|used| used.0 == args[0]) {
-            Some((_, object)) => object,
-            None => {
-                found = self.find(context, args[0])?;
-                &found
+        self.with(context, args[0], |object, offset| {
+            // SAFETY: the object's memory is mapped at that offset.
+            unsafe {
+                match object {
+                    ImageObject::Texture(texture) => texture.serve(offset, service, args, results),
+                    ImageObject::Surface(surface) => surface.serve(offset, service, args, results),
+                }
             }
-        };
+        })
+    }
+
+    /// Gives `act` the object, and the offset at which its memory is mapped. That was checked earlier in
+    /// this run, and freeing memory waits for running kernels.
+    #[inline]
+    pub fn with(
+        &self,
+        context: &Context,
+        handle: u64,
+        act: impl FnOnce(&ImageObject, u64) -> Result<(), FaultKind>,
+    ) -> Result<(), FaultKind> {
         let offset = context.platform().memory.offset(context.device());
-        // SAFETY: its memory was mapped earlier in this run, and freeing memory waits for running kernels.
-        unsafe {
-            match &**object {
-                ImageObject::Texture(texture) => texture.serve(offset, service, args, results),
-                ImageObject::Surface(surface) => surface.serve(offset, service, args, results),
-            }
+        match self.0.iter().map_while(OnceLock::get).find(|used| used.0 == handle) {
+            Some((_, object)) => act(object, offset),
+            None => act(&*self.find(context, handle)?, offset),
         }
     }
 

@@ -87,9 +87,38 @@ pub trait Host: Sync {
         results: &mut [u64],
     ) -> Result<(), FaultKind>;
 
+    /// Does the first `lanes` lanes' fetches from one texture. `args` are those that follow its handle.
+    fn fetch(
+        &self,
+        _service: Service,
+        _texture: u64,
+        _args: &[Column],
+        _lanes: usize,
+        _texels: &mut [Column; Fetches::CHANNELS],
+    ) -> Result<(), FaultKind> {
+        Err(FaultKind::IllegalAddress(None))
+    }
+
     /// Says that the block is polling memory and can get no further by itself. An error means that
     /// the launch has failed elsewhere, and the block should stop.
     fn pause(&self) -> Result<(), FaultKind>;
+}
+
+/// A word for each lane of [`Fetches`].
+pub type Column = [u32; Fetches::LANES];
+
+/// Room for the arguments and results of [`Host::fetch`].
+#[repr(C)]
+pub struct Fetches {
+    pub args: [Column; Self::MOST_ARGS],
+    pub texels: [Column; Self::CHANNELS],
+}
+
+impl Fetches {
+    pub const LANES: usize = 64;
+    /// A layer, three coordinates, two gradients and the offsets.
+    pub const MOST_ARGS: usize = 11;
+    pub const CHANNELS: usize = 4;
 }
 
 /// The thread that asks for a service.

@@ -381,6 +381,13 @@ pub enum Service {
     SurfaceIsSigned,
 }
 
+impl Service {
+    /// Whether it only reads a texture.
+    pub const fn is_fetch(self) -> bool {
+        matches!(self, Self::Texture { .. } | Self::TextureGather { .. })
+    }
+}
+
 spelled! {
     Geometry {
         D1 = "1d", D2 = "2d", D3 = "3d", Layered1 = "a1d", Layered2 = "a2d",

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use warploom_engine::FaultKind;
+use warploom_engine::{Column, FaultKind, Fetches};
 use warploom_ir::Service;
 
 use crate::{Surface, Texture};
@@ -65,6 +65,22 @@ impl Texture {
             self.fetch(Access(memory_offset), service, &args[1..]).ok_or(FaultKind::IllegalAddress(None))?;
         results.iter_mut().zip(texel).for_each(|(result, channel)| *result = channel.into());
         Ok(())
+    }
+
+    /// Does the same for the first `lanes` lanes. `args` are those that follow the handle.
+    ///
+    /// # Safety
+    /// As for [`Self::serve`].
+    pub unsafe fn serve_all(
+        &self,
+        memory_offset: u64,
+        service: Service,
+        args: &[Column],
+        lanes: usize,
+        texels: &mut [Column; Fetches::CHANNELS],
+    ) -> Result<(), FaultKind> {
+        self.fetch_all(Access(memory_offset), service, args, lanes, texels)
+            .ok_or(FaultKind::IllegalAddress(None))
     }
 }
 

@@ -3,6 +3,7 @@
 //! ```text
 //! u32 entry(const u64 *context, u8 *memory, u8 *shared, u8 *local, u8 *saved, u64 first, u64 end)
 //! u32 serve(void *server, u32 request, u64 words[REQUEST_WORDS])
+//! u32 fetch(void *server, u32 request, u64 texture, u32 lanes, Fetches *fetches)
 //! ```
 //!
 //! The entry runs the blocks from `first` up to `end`, at least one, and gives a [`Status`].
@@ -28,8 +29,9 @@ pub enum Field {
     Parameters,
     /// Points to the address of each of the kernel's variables.
     Variables,
-    /// The function that answers requests, and its first argument.
+    /// The functions that answer requests, and their first argument.
     Serve,
+    Fetch,
     Server,
 }
 
@@ -41,16 +43,21 @@ impl Field {
 pub enum Status {
     Done,
     Misaligned,
-    /// What `serve` gives to end the call.
+    /// What `serve` and `fetch` give to end the call.
     RequestFailed,
 }
 
-/// An instruction that generated code leaves to its caller, a lane at a time.
+/// An instruction that generated code leaves to its caller.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {
-    /// A service, whose last six arguments are the thread's index and the block's, or a pure operation.
+    /// A service, or a pure operation.
     pub op: Op,
     pub args: usize,
     pub results: Vec<Type>,
     pub location: Option<Location>,
+}
+
+impl Request {
+    /// A service's last arguments are the thread's index and the block's.
+    pub const INDICES: usize = 6;
 }

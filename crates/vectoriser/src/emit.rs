@@ -10,6 +10,7 @@ mod instruction;
 mod leaf;
 mod plan;
 mod region;
+mod requests;
 mod serial;
 
 use std::collections::{BTreeSet, HashMap, HashSet};

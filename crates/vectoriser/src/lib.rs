@@ -70,6 +70,7 @@ pub enum Slowness {
     DivergentLoop,
     SerialLoop,
     Atomic,
+    Fetch,
     LaneAtATime,
 }
 
@@ -85,6 +86,7 @@ impl Display for Slowness {
                 "each thread walks its own stretch of memory in this loop, so they take it in turn"
             }
             Self::Atomic => "an atomic, which threads do in turn",
+            Self::Fetch => "a fetch from a texture, which is scalar code",
             Self::LaneAtATime => "a call out of the vector code for each thread",
         })
     }

@@ -15,6 +15,7 @@ mod access;
 mod address;
 mod algebra;
 mod atomic;
+mod directed;
 mod form;
 mod lane_loop;
 mod mask;

@@ -6,14 +6,14 @@ use std::sync::{LazyLock, Once};
 use std::time::{Duration, Instant};
 
 use warploom_api::{CUDA_ERROR_INVALID_VALUE, cudaErrorInvalidConfiguration};
-use warploom_engine::{self as engine, Caller, Dim3, FaultKind};
+use warploom_engine::{self as engine, Caller, Column, Dim3, FaultKind, Fetches};
 use warploom_ir::Service;
 
 use super::run::Setting;
 use super::{Arguments, Launch, Run, Shape};
 use crate::context::Context;
 use crate::error::{Result, say};
-use crate::image::UsedImages;
+use crate::image::{ImageObject, UsedImages};
 use crate::memory::Buffer;
 use crate::operation::{Operation, Work};
 use crate::scheduler::Turn;
@@ -244,6 +244,23 @@ impl engine::Host for Host<'_, '_> {
             }
         };
         Ok(())
+    }
+
+    fn fetch(
+        &self,
+        service: Service,
+        texture: u64,
+        args: &[Column],
+        lanes: usize,
+        texels: &mut [Column; Fetches::CHANNELS],
+    ) -> Result<(), FaultKind> {
+        self.images.with(self.context, texture, |object, offset| match object {
+            // SAFETY: the object's memory is mapped at that offset.
+            ImageObject::Texture(texture) => unsafe {
+                texture.serve_all(offset, service, args, lanes, texels)
+            },
+            ImageObject::Surface(_) => Err(FaultKind::IllegalAddress(None)),
+        })
     }
 
     fn pause(&self) -> Result<(), FaultKind> {

@@ -21,6 +21,8 @@ pub struct Arguments {
     pub misaligned: Reg,
     /// Room on the stack for a request's arguments and results.
     pub words: Reg,
+    /// Room for fetches from textures, once there is one.
+    pub fetches: Option<Reg>,
 }
 
 impl Arguments {
@@ -29,7 +31,8 @@ impl Arguments {
             ["context", "memory", "shared", "local", "saved"].map(|name| f.argument(name, Ty::POINTER));
         let (misaligned, no) = (f.stack(1), f.constant(Ty::int(1), 0));
         f.store(no, misaligned);
-        Self { context, memory, shared, local, saved, misaligned, words: f.stack(8 * REQUEST_WORDS as u32) }
+        let words = f.stack(8 * REQUEST_WORDS as u32);
+        Self { context, memory, shared, local, saved, misaligned, words, fetches: None }
     }
 }
 

@@ -2,14 +2,14 @@
 
 use warploom_engine::Arena;
 use warploom_ir::BinaryOp::{Add, And, Or};
-use warploom_ir::{Access, Comparison, Inst, Op, Ordering, Scope, Space, Type, Value};
+use warploom_ir::{Access, Inst, Op, Ordering, Scope, Space, Value};
 
 use super::Emitter;
 use crate::Slowness;
-use crate::abi::{Field, Request};
+use crate::abi::Field;
 use crate::llvm::Ty;
 use crate::passes::is_merged;
-use crate::simd::{Lanes, Mask, Memory, Row, Transfer, for_each_lane};
+use crate::simd::{Lanes, Mask, Memory, Row, Simd, Transfer};
 
 impl Emitter<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst, mask: &Mask) -> Vec<Lanes> {
@@ -19,7 +19,10 @@ impl Emitter<'_> {
                 addresses.iter().for_each(|address| self.simd.prefetch(memory, address));
                 Vec::new()
             }
-            Op::Service(_) | Op::Directed(..) => self.request(inst, mask),
+            Op::Service(_) => self.request(inst, mask),
+            Op::Directed(op, _) if !Simd::can_direct(op, self.values.ty(inst.results[0])) => {
+                self.request(inst, mask)
+            }
             Op::Load(access) | Op::Store(access) | Op::Atomic(_, access) => self.access(inst, access, mask),
             Op::Shuffle => {
                 let [value, source] = [1, 2].map(|index| self.get(inst.args[index]));
@@ -137,53 +140,14 @@ impl Emitter<'_> {
             f.store(after, self.arguments.misaligned);
         }
     }
-
-    /// Calls back for each lane, and leaves the function if the answer is a failure.
-    fn request(&mut self, inst: &Inst, mask: &Mask) -> Vec<Lanes> {
-        let results: Vec<Type> = inst.results.iter().map(|&result| self.values.ty(result)).collect();
-        let request =
-            Request { op: inst.op, args: inst.args.len(), results: results.clone(), location: inst.location };
-        let number = self.requests.iter().position(|known| *known == request).unwrap_or_else(|| {
-            self.requests.push(request);
-            self.requests.len() - 1
-        });
-        self.note(Slowness::LaneAtATime, inst.location);
-        let [serve, server] = [Field::Serve, Field::Server].map(|field| self.field(field, Ty::POINTER));
-        let (args, words) = (self.get_all(inst.args.iter().copied()), self.arguments.words);
-        let row = |(row, on): (usize, &Row)| {
-            for_each_lane(&mut self.simd, on, &across(&args, row), &results, |simd, scalars| {
-                let f = &mut simd.f;
-                for (index, &scalar) in (0..).zip(scalars) {
-                    let (word, place) = (f.resize(scalar, 64, false), f.offset(words, index * 8));
-                    f.store(word, place);
-                }
-                let number = f.constant(Ty::int(32), number as u64);
-                let status =
-                    f.effect(Ty::int(32), "call i32 #0($1, $2, $3)", &[serve, server, number, words]);
-                let (served, [go_on, leave]) = (f.test(Comparison::Eq, status, 0), [f.label(), f.label()]);
-                f.branch(served, [go_on, leave], true);
-                f.move_to(leave);
-                f.finish_with(status);
-                f.move_to(go_on);
-                let result = |(index, ty): (i64, &Type)| {
-                    let place = f.offset(words, index * 8);
-                    let word = f.load(Ty::int(64), place);
-                    f.resize(word, ty.bits(), false)
-                };
-                (0..).zip(&results).map(result).collect()
-            })
-        };
-        let rows: Vec<Vec<Row>> = mask.0.iter().enumerate().map(row).collect();
-        by_result(&rows, results.len())
-    }
 }
 
 /// One row of each value.
-fn across(values: &[Lanes], row: usize) -> Vec<&Row> {
+pub(super) fn across(values: &[Lanes], row: usize) -> Vec<&Row> {
     values.iter().map(|lanes| &lanes[row]).collect()
 }
 
 /// Regroups each row's results as each result's rows.
-fn by_result(rows: &[Vec<Row>], results: usize) -> Vec<Lanes> {
+pub(super) fn by_result(rows: &[Vec<Row>], results: usize) -> Vec<Lanes> {
     (0..results).map(|result| rows.iter().map(|row| row[result].clone()).collect()).collect()
 }

@@ -28,6 +28,7 @@ impl Simd {
             (Op::Select, [condition, a, b]) if condition.known().is_some() => {
                 return (*if condition.known() == Some(1) { a } else { b }).clone();
             }
+            (Op::Directed(op, rounding), _) => return self.directed(op, rounding, args),
             _ => {}
         }
         let defined = |row: &&Row| if row.is_undefined() { self.constant(row.ty, 0) } else { (*row).clone() };

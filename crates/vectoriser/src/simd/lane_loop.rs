@@ -22,15 +22,21 @@ impl Simd {
     /// Writes rows, one after the other, as an array.
     pub(super) fn spill(&mut self, rows: &[Row]) -> Reg {
         let room = self.acquire();
-        let chunks: Vec<Reg> = rows.iter().flat_map(|row| self.vector(row)).collect();
-        for (index, chunk) in (0..).zip(chunks) {
-            let place = self.f.offset(room, index * i64::from(self.f.ty(chunk).bytes()));
-            self.f.store(chunk, place);
+        for (index, row) in (0..).zip(rows) {
+            let place = self.f.offset(room, index * i64::from(self.layout.run * row.ty.bytes()));
+            self.write_row(row, place);
         }
         room
     }
 
-    fn reload(&mut self, ty: Type, room: Reg) -> Row {
+    pub fn write_row(&mut self, row: &Row, room: Reg) {
+        for (index, chunk) in (0..).zip(self.vector(row)) {
+            let place = self.f.offset(room, index * i64::from(self.f.ty(chunk).bytes()));
+            self.f.store(chunk, place);
+        }
+    }
+
+    pub fn read_row(&mut self, ty: Type, room: Reg) -> Row {
         let vector = Ty::of(ty).times(self.layout.width);
         let chunk = |chunk: i64| {
             let place = self.f.offset(room, chunk * i64::from(vector.bytes()));
@@ -74,7 +80,7 @@ pub fn for_each_lane<E: AsMut<Simd>>(
         }
     });
     let simd = emitter.as_mut();
-    let results = outputs.iter().zip(&rooms).map(|(&ty, &room)| simd.reload(ty, room)).collect();
+    let results = outputs.iter().zip(&rooms).map(|(&ty, &room)| simd.read_row(ty, room)).collect();
     simd.release(rooms.into_iter().chain(spilled.into_iter().flatten()));
     results
 }

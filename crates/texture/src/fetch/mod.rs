@@ -1,5 +1,7 @@
 //! Texture objects, and the way from a fetch's arguments to the texels that it blends.
 
+mod batch;
+
 use std::ops::Range;
 
 use warploom_ir::{Geometry, Level, Service};
@@ -239,15 +241,20 @@ impl Texture {
     #[inline(always)]
     fn on_level(&self, access: Access, level: &Mip, place: Place) -> [u32; 4] {
         if self.sampling.filter == Filter::Point {
-            let index =
-                |axis: usize| level.axes[axis].point(place.coordinates[axis], place.offsets[axis]).indices[0];
-            let address = self.address(level, index(0), index(1), place.slice.unwrap_or_else(|| index(2)));
-            return self.texel(access.to(&level.addresses), address);
+            return self.nearest(access, level, place);
         }
         match place.slice {
             Some(_) => self.filter([self.taps(access, level, place, ONE)[0]]),
             None => self.filter(self.taps(access, level, place, ONE)),
         }
+    }
+
+    #[inline(always)]
+    fn nearest(&self, access: Access, level: &Mip, place: Place) -> [u32; 4] {
+        let index =
+            |axis: usize| level.axes[axis].point(place.coordinates[axis], place.offsets[axis]).indices[0];
+        let address = self.address(level, index(0), index(1), place.slice.unwrap_or_else(|| index(2)));
+        self.texel(access.to(&level.addresses), address)
     }
 
     /// Divides `total` among the texels around `place`, by slice. Only a volume has a second one.
