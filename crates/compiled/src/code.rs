@@ -50,6 +50,10 @@ impl Engine for Code {
         self.vectorised.local_bytes as usize
     }
 
+    fn likes_long_tasks(&self) -> bool {
+        self.vectorised.sweeps
+    }
+
     unsafe fn run(&self, launch: &Launch, arena: &Arena, blocks: Range<u64>) -> Result<u64, Fault> {
         if blocks.is_empty() {
             return Ok(0);

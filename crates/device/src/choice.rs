@@ -3,7 +3,7 @@
 use crate::context::Context;
 use crate::error::Result;
 use crate::operation::Operation;
-use crate::scheduler::Turn;
+use crate::scheduler::{Grain, Turn};
 use crate::sync::Mutex;
 
 /// Stands in a stream for the operations that a function gives then.
@@ -19,7 +19,7 @@ impl Choice {
     }
 
     pub(crate) fn run(&self, context: &Context, turn: &mut Turn) {
-        while turn.next_task(1).is_some() {
+        while turn.next_task(Grain::Single).is_some() {
             match (self.choose)() {
                 Ok(chosen) => *self.chosen.lock() = chosen,
                 Err(error) => context.fail(error),

@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::memory::Memory;
 use crate::observer::observer;
-use crate::scheduler::{Turn, scheduler};
+use crate::scheduler::{Grain, Turn, scheduler};
 use crate::transfer::{Extent, Pitch, Span};
 
 /// One run of a routine. Its units are the threads that it can use.
@@ -48,7 +48,7 @@ impl RoutineRun {
     }
 
     pub(crate) fn run(&self, context: &Context, turn: &mut Turn) {
-        while turn.next_task(u64::MAX).is_some() {
+        while turn.next_task(Grain::Even).is_some() {
             warploom_os::with_standard_floats(|| {
                 self.crew.join(self.units() as usize, |team| {
                     let (touched, refused) = Default::default();

@@ -10,7 +10,7 @@ use warploom_api::CUDA_ERROR_ILLEGAL_ADDRESS;
 use crate::context::Context;
 use crate::error::{Result, invalid, require};
 use crate::memory::{Allocation, Memory, MemoryKind};
-use crate::scheduler::Turn;
+use crate::scheduler::{Grain, Turn};
 
 /// The bytes in one unit of work: enough to be worth another core's while.
 const PIECE: usize = 256 << 10;
@@ -226,7 +226,7 @@ impl Copy {
     }
 
     pub(crate) fn run(&self, context: &Context, turn: &mut Turn) {
-        while let Some(units) = turn.next_task(u64::MAX) {
+        while let Some(units) = turn.next_task(Grain::Even) {
             let units = if self.overlaps() { 0..self.to.extent.units() } else { units };
             if self.from.allocation.is_some() && self.to.allocation.is_some() {
                 guarded(context, "a copy", || self.copy(units));
@@ -291,7 +291,7 @@ impl Fill {
             words.fill(pattern);
             rest.copy_from_slice(&pattern[..rest.len()]);
         };
-        while let Some(units) = turn.next_task(u64::MAX) {
+        while let Some(units) = turn.next_task(Grain::Even) {
             guarded(context, "a memset", || self.to.extent.for_each_run(units, fill));
         }
     }
@@ -322,7 +322,7 @@ impl Watch {
                 _ => AtomicU64::from_ptr(word.cast()).load(Acquire),
             }
         };
-        let mut passed = turn.next_task(1).is_none();
+        let mut passed = turn.next_task(Grain::Single).is_none();
         while !passed && !context.has_failed() {
             turn.pause(1, false);
             guarded(context, "a wait for a value", || passed = (self.test)(read(), self.operand));

@@ -64,6 +64,11 @@ pub trait Engine: Send + Sync {
     /// How much of `Arena::local` one block of this launch needs.
     fn local_bytes(&self, launch: &Launch) -> usize;
 
+    /// Whether all blocks do about the same work, and run faster the more neighbours are given at once.
+    fn likes_long_tasks(&self) -> bool {
+        false
+    }
+
     /// Runs the blocks with these linear indices to their end, and returns the work counted, in
     /// warp instructions (zero if the engine does not count).
     ///

@@ -25,7 +25,7 @@ use crate::abi::Request;
 use crate::llvm::Reg;
 use crate::passes::{Prepared, outputs};
 use crate::simd::{Form, Lanes, Simd};
-use crate::tree::{Tree, ValueTable};
+use crate::tree::{Tree, ValueTable, has_barrier};
 use crate::{Note, Slowness, Specialisation, Target, Vectorised};
 
 const MOST_VERSIONS: u32 = 3;
@@ -75,6 +75,7 @@ pub fn run(
             llvm: emitter.simd.f.print(&emitter.header(target)),
             saved_offset,
             local_bytes: saved_offset + emitter.arena_bytes,
+            sweeps: prepared.layout.fused && has_barrier(&prepared.tree.body),
             requests: emitter.requests,
             notes: emitter.notes.into_iter().collect(),
         });

@@ -54,6 +54,8 @@ pub struct Vectorised {
     /// By the number that the code calls back with.
     pub requests: Vec<abi::Request>,
     pub notes: Vec<Note>,
+    /// Whether neighbouring blocks go through a loop together, so that many at a time are faster than few.
+    pub sweeps: bool,
 }
 
 /// A place that keeps the kernel from full speed.

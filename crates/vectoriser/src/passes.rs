@@ -5,9 +5,11 @@ mod columns;
 mod dead_code;
 mod dispatch;
 mod expose_barriers;
+mod in_order;
 mod induction;
 mod interchange;
 mod local_memory;
+mod lockstep;
 mod look_back;
 mod merge_fields;
 mod nesting;
@@ -63,14 +65,17 @@ pub fn simplify(
 /// The passes that follow the choice of a layout.
 pub fn prepare(kernel: &Simplified, mut layout: Layout, observe: Observer) -> Result<Prepared, Refusal> {
     let tree = after("fit", specialise::fit(&kernel.tree, &layout), observe);
-    let tree = after("prefetch", prefetch::run(&tree, &layout), observe);
-    let interchanged = after("interchange", interchange::run(&tree), observe);
-    layout.fused = blocks_can_fuse(&tree) && has_barrier(&interchanged.body);
+    let prefetched = after("prefetch", prefetch::run(&tree, &layout), observe);
+    // What is read in order needs no prefetching, and is slowed by it.
+    let ordered = in_order::run(&tree, &layout).map(|tree| after("in_order", tree, observe));
+    let tree = ordered.as_ref().unwrap_or(&prefetched);
+    let interchanged = after("interchange", interchange::run(tree, &layout), observe);
+    layout.fused = blocks_can_fuse(tree) && has_barrier(&interchanged.body);
     let expose = |tree, fused| expose_barriers::run(tree, &Uniformity::new(tree, fused));
-    // The barriers of `interchange` must not be the cause of a refusal.
+    // The barriers that were only added for speed must not be the cause of a refusal.
     let exposed = expose(&interchanged, layout.fused).or_else(|_| {
         layout.fused = false;
-        expose(&tree, false)
+        expose(&prefetched, false)
     })?;
     let tree = after("expose_barriers", exposed, observe);
     layout.fused |= blocks_can_fuse(&tree) && columns::prefers_rows(&tree, &layout);

@@ -153,6 +153,11 @@ impl ValueTable {
         self.ancestors(value).any(test)
     }
 
+    /// Those of a value's [ancestors](Self::ancestors) that are not pure.
+    pub fn sources(&self, value: Value) -> Vec<Value> {
+        self.ancestors(value).filter(|&ancestor| self.definition(ancestor).is_none()).collect()
+    }
+
     /// A value, and the nearest of those that it is computed from in pure steps.
     pub fn ancestors(&self, value: Value) -> impl Iterator<Item = Value> {
         let mut pending = vec![value];

@@ -16,7 +16,7 @@ use crate::error::{Result, say};
 use crate::image::{ImageObject, UsedImages};
 use crate::memory::Buffer;
 use crate::operation::{Operation, Work};
-use crate::scheduler::Turn;
+use crate::scheduler::{Grain, Turn};
 use crate::sync::Mutex;
 
 /// `cudaStreamTailLaunch`: the child runs after all others.
@@ -72,8 +72,8 @@ impl<'a, 't> Host<'a, 't> {
         }
     }
 
-    pub fn next_task(&self, most: u64) -> Option<Range<u64>> {
-        self.turn.lock().as_mut()?.next_task(most)
+    pub fn next_task(&self, grain: Grain) -> Option<Range<u64>> {
+        self.turn.lock().as_mut()?.next_task(grain)
     }
 
     fn with_leavings<T>(&self, act: impl FnOnce(&mut Leavings) -> T) -> T {

@@ -16,7 +16,7 @@ use crate::memory::Buffer;
 use crate::observer::{Blocks, LaunchObserver, observer};
 use crate::operation::Operation;
 use crate::report;
-use crate::scheduler::Turn;
+use crate::scheduler::{Grain, Turn};
 use crate::sync::Mutex;
 
 /// While compiled code may yet come, a task is about this many warp instructions, so that threads soon switch.
@@ -115,12 +115,13 @@ impl Run {
         let mut provisional_task = 1;
         loop {
             let (engine, provisional) = function.tiers.engine(&self.variant, settings);
-            let most = match (self.launch().may_poll(), provisional) {
-                (true, _) => 1,
-                (_, true) => provisional_task,
-                _ => u64::MAX,
+            let grain = match (self.launch().may_poll(), provisional) {
+                (true, _) => Grain::Single,
+                (_, true) => Grain::AtMost(provisional_task),
+                _ if engine.likes_long_tasks() => Grain::Coarse,
+                _ => Grain::Even,
             };
-            let Some(blocks) = host.next_task(most) else { return Ok(()) };
+            let Some(blocks) = host.next_task(grain) else { return Ok(()) };
             let arena = arenas.for_block(shared, engine.local_bytes(&launch))?;
             // SAFETY: the arena is this thread's, and `Memory` lays addresses out so that all others fault.
             match unsafe { engine.run(&launch, &arena, blocks.clone()) } {
@@ -135,7 +136,7 @@ impl Run {
         let (launch, setting) = (self.launch(), &self.setting.for_engine(host));
         let (function, interpreter) = (launch.function(), &launch.function().tiers.interpreter);
         let shared = (function.static_shared_bytes() + launch.shape().dynamic_shared) as usize;
-        while let Some(range) = host.next_task(if launch.may_poll() { 1 } else { u64::MAX }) {
+        while let Some(range) = host.next_task(if launch.may_poll() { Grain::Single } else { Grain::Even }) {
             let arena = &arenas.for_block(shared, engine::Engine::local_bytes(interpreter, setting))?;
             if let Err(fault) = observer.run(Blocks { launch, setting, arena, interpreter, range }) {
                 if observer.explains_faults() {

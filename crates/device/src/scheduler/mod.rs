@@ -26,7 +26,7 @@ use std::time::{Duration, Instant};
 use smallvec::SmallVec;
 
 use self::queues::Queues;
-pub(crate) use self::tasks::Tasks;
+pub(crate) use self::tasks::{Grain, Tasks};
 pub(crate) use self::turn::Turn;
 pub use self::workers::in_host_function;
 use self::workers::{Service, Sleeper};

@@ -10,8 +10,29 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::sync::Padded;
 
-/// A task is this fraction of what is left of its part.
-const SHARE: u64 = 4;
+/// How much of what is left of its part a task takes.
+#[derive(Clone, Copy)]
+pub(crate) enum Grain {
+    /// One unit.
+    Single,
+    /// A quarter, but at most so many units.
+    AtMost(u64),
+    /// A quarter.
+    Even,
+    /// All but an eighth, which is left for a thread that gets ahead.
+    Coarse,
+}
+
+impl Grain {
+    fn of(self, left: u64) -> u64 {
+        match self {
+            Self::Single => 1,
+            Self::AtMost(most) => (left / 4).clamp(1, most),
+            Self::Even => (left / 4).max(1),
+            Self::Coarse => left - left / 8,
+        }
+    }
+}
 
 /// The units of a job that nobody has claimed. The scheduler's lock orders a reset before the claims.
 #[derive(Debug)]
@@ -53,12 +74,12 @@ impl Tasks {
         }
     }
 
-    /// Claims at most `most` consecutive units.
-    pub(super) fn claim(&self, cursor: &mut Cursor, most: u64) -> Option<Range<u64>> {
+    /// Claims consecutive units.
+    pub(super) fn claim(&self, cursor: &mut Cursor, grain: Grain) -> Option<Range<u64>> {
         while cursor.unvisited > 0 {
             let Padded(part) = &self.parts[cursor.part];
             let end = part.end.load(Relaxed);
-            let after = |start: u64| start + ((end - start) / SHARE).clamp(1, most);
+            let after = |start: u64| start + grain.of(end - start);
             if let Ok(start) =
                 part.next.fetch_update(Relaxed, Relaxed, |next| (next < end).then(|| after(next)))
             {
@@ -86,7 +107,7 @@ mod tests {
         let tasks = Tasks::new(3);
         tasks.reset(100, 3);
         let mut cursor = Cursor::new(1, 3);
-        let claims: Vec<_> = std::iter::from_fn(|| tasks.claim(&mut cursor, u64::MAX)).collect();
+        let claims: Vec<_> = std::iter::from_fn(|| tasks.claim(&mut cursor, Grain::Even)).collect();
         assert_eq!(claims[0], 34..42);
         assert_eq!(claims.last(), Some(&(33..34)));
         let units: Vec<_> = claims.into_iter().flatten().collect();

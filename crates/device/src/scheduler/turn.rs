@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use warploom_api::CUDA_ERROR_LAUNCH_FAILED;
 
-use super::tasks::Cursor;
+use super::tasks::{Cursor, Grain};
 use super::{Guard, Scheduler, State};
 use crate::operation::Work;
 use crate::stream::Stream;
@@ -126,8 +126,8 @@ impl Turn<'_> {
         (self.stream, self.stream.completed.0.load(Relaxed) + 1)
     }
 
-    /// Claims up to `most` consecutive units. After `None` the caller must return.
-    pub fn next_task(&mut self, most: u64) -> Option<Range<u64>> {
+    /// Claims consecutive units. After `None` the caller must return.
+    pub fn next_task(&mut self, grain: Grain) -> Option<Range<u64>> {
         self.pauses = 0;
         if self.stream.context().has_failed() {
             return None;
@@ -142,7 +142,7 @@ impl Turn<'_> {
             state.absent -= 1;
             self.role.sit(&mut state);
         }
-        self.stream.tasks.claim(&mut self.cursor, most)
+        self.stream.tasks.claim(&mut self.cursor, grain)
     }
 
     /// Lets others run, because this unit waits for them. `resident` units are sure to run at once on a GPU,

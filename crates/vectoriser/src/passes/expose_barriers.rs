@@ -14,7 +14,7 @@
 
 use warploom_engine::Refusal;
 use warploom_ir::BinaryOp::{And, Or};
-use warploom_ir::{Barrier, BarrierKind, Inst, Location, Op, SecondaryMap, Type, Value};
+use warploom_ir::{Barrier, BarrierKind, Inst, Location, Op, SecondaryMap, Value};
 
 use super::Uniformity;
 use crate::refuse;
@@ -197,13 +197,5 @@ fn barrier(copier: &mut Copier, inst: &Inst, on: Value) -> Vec<Value> {
 }
 
 fn anyone(builder: &mut Builder, vote: Value) -> Value {
-    if builder.values.constant(vote).is_some() {
-        return vote;
-    }
-    let number = builder.constant(Type::B32, 0);
-    builder.inst(
-        Op::Barrier(Barrier { kind: BarrierKind::Any, counted: false }),
-        &[number, vote],
-        &[Type::Pred],
-    )[0]
+    if builder.values.constant(vote).is_some() { vote } else { builder.vote(BarrierKind::Any, vote) }
 }

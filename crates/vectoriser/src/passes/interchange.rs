@@ -6,21 +6,24 @@
 //! ```
 //!
 //! One thread's trips lie a whole grid or a whole plane apart, which defeats a CPU's caches. The
-//! pass only adds a barrier to the loop: that is always legal, and the passes after it do the rest.
+//! pass adds a barrier to the loop: that is always legal, and the passes after it do the rest.
 
-use warploom_ir::{Barrier, BarrierKind, BinaryOp, Inst, Op, Space, Special, Type, Value};
+use warploom_ir::{BinaryOp, Inst, Op, Space, Special, Value};
 
 use super::Uniformity;
 use super::induction::step;
+use super::lockstep::Lockstep;
+use crate::layout::{Layout, blocks_can_fuse};
 use crate::tree::{
     Copier, Loop, Rewrite, Tree, ValueTable, Verbatim, contains, has_barrier, has_loop, rewrite, size, space,
 };
 
 /// A longer body has enough work in each trip to hide the wait for memory.
-const MOST_STATEMENTS: usize = 200;
+pub const MOST_STATEMENTS: usize = 200;
 
-pub fn run(tree: &Tree) -> Tree {
-    rewrite(tree, &mut Interchange(Uniformity::new(tree, true)))
+pub fn run(tree: &Tree, layout: &Layout) -> Tree {
+    let lockstep = Lockstep::new(tree, layout, blocks_can_fuse(tree));
+    rewrite(tree, &mut Interchange { across_blocks: Uniformity::new(tree, true), lockstep })
 }
 
 pub fn strides_by_grid(values: &ValueTable, it: &Loop) -> bool {
@@ -31,7 +34,10 @@ pub fn strides_by_grid(values: &ValueTable, it: &Loop) -> bool {
     it.carried.iter().any(|carried| step(values, it, carried).is_some_and(by_grid))
 }
 
-struct Interchange(Uniformity);
+struct Interchange {
+    across_blocks: Uniformity,
+    lockstep: Lockstep,
+}
 
 /// Whether each trip writes a row or a plane further on. A loop that only reads is better left
 /// alone, with its sums in registers.
@@ -66,18 +72,10 @@ fn is_global(inst: &Inst) -> bool {
 impl Rewrite for Interchange {
     fn repeat(&mut self, copier: &mut Copier, it: &Loop) -> Vec<Value> {
         let strides = strides_by_grid(copier.old, it) && contains(&it.body, &is_global)
-            || marches(&self.0, copier.old, it);
+            || marches(&self.across_blocks, copier.old, it);
         if !strides || size(&it.body) > MOST_STATEMENTS || has_barrier(&it.body) {
             return copier.repeat(&mut Verbatim, it);
         }
-        copier.repeat_with(it, |copier, _| {
-            let number = copier.builder.constant(Type::B32, 0);
-            copier.builder.inst(
-                Op::Barrier(Barrier { kind: BarrierKind::Sync, counted: false }),
-                &[number],
-                &[],
-            );
-            copier.body(&mut Verbatim, &it.body);
-        })
+        self.lockstep.copy(copier, it)
     }
 }

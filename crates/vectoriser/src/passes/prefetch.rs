@@ -14,7 +14,7 @@ use super::Uniformity;
 use super::induction::step;
 use super::interchange::{is_pitched, marches, strides_by_grid};
 use crate::layout::Layout;
-use crate::tree::{Builder, Copier, Loop, Rewrite, Tree, has_barrier, has_loop, rewrite};
+use crate::tree::{Builder, Copier, If, Loop, Rewrite, Tree, Verbatim, has_barrier, has_loop, rewrite};
 
 /// How many blocks or trips ahead to look.
 const LOOKAHEAD: u64 = 2;
@@ -54,12 +54,20 @@ impl Rewrite for Prefetch<'_> {
             && access.space == Space::Global
             && (matches!(inst.op, Op::Load(_)) || !self.bursts)
             && self.only_rows_of.is_none_or(|it| is_pitched(self.uniformity, copier.old, it, inst.args[0]))
-            && let Some(later) =
-                self.later(&mut copier.builder, args[0], &mut 64).filter(|&later| later != args[0])
+            && let Some(later) = self.later(&mut copier.builder, args[0]).filter(|&later| later != args[0])
         {
             copier.builder.inst(Op::Load(access), &[later], &[]);
         }
         copier.inst(inst, inst.op, args)
+    }
+
+    /// What a few threads read for the rest, such as a tile's halo, lies beside what is asked for anyway.
+    fn branch(&mut self, copier: &mut Copier, it: &If) -> Vec<Value> {
+        let is_brief = it.arms.iter().all(|arm| !has_barrier(&arm.body) && !has_loop(&arm.body));
+        match copier.old.evaluate_in_thread(it.condition, [0; 3]) {
+            Some(_) if is_brief => copier.branch(&mut Verbatim, it),
+            _ => copier.branch(self, it),
+        }
     }
 
     fn repeat(&mut self, copier: &mut Copier, it: &Loop) -> Vec<Value> {
@@ -84,19 +92,12 @@ impl Rewrite for Prefetch<'_> {
 
 impl Prefetch<'_> {
     /// What `value` will be, as far as it is computed from what advances.
-    fn later(&self, builder: &mut Builder, value: Value, steps: &mut u32) -> Option<Value> {
-        *steps = steps.checked_sub(1)?;
-        if let Some(&(_, step)) = self.advancing.iter().find(|&&(known, _)| known == value) {
+    fn later(&self, builder: &mut Builder, value: Value) -> Option<Value> {
+        let advance = |&(known, step): &(Value, Value)| {
             let distance = builder.immediate(BinaryOp::Mul, step, LOOKAHEAD);
-            return Some(builder.binary(BinaryOp::Add, value, distance));
-        }
-        let Some(definition) = builder.values.definition(value).cloned() else { return Some(value) };
-        let args: Values =
-            definition.args.iter().map(|&arg| self.later(builder, arg, steps)).collect::<Option<_>>()?;
-        Some(if args == definition.args {
-            value
-        } else {
-            builder.pure(definition.op, &args, builder.values.ty(value))
-        })
+            (known, builder.binary(BinaryOp::Add, known, distance))
+        };
+        let pairs: Vec<_> = self.advancing.iter().map(advance).collect();
+        builder.substitute(value, &pairs)
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use warploom_ir::{
-    BinaryOp, Comparison, Conversion, EntityRef, Inst, Location, Op, Special, Type, UnaryOp, Value, Values,
+    Barrier, BarrierKind, BinaryOp, Comparison, Conversion, EntityRef, Inst, Location, Op, Special, Type,
+    UnaryOp, Value, Values,
 };
 
 use super::{Arm, Carried, Definition, Exit, If, Loop, Origin, Statement, Tree, ValueTable};
@@ -110,6 +111,42 @@ impl Builder {
 
     pub fn select(&mut self, condition: Value, a: Value, b: Value) -> Value {
         self.pure(Op::Select, &[condition, a, b], self.values.ty(a))
+    }
+
+    /// Computes a pure value again, with the second of each pair in place of the first. `None` if that takes many steps.
+    pub fn substitute(&mut self, value: Value, pairs: &[(Value, Value)]) -> Option<Value> {
+        self.substitute_within(value, pairs, &mut 64)
+    }
+
+    fn substitute_within(
+        &mut self,
+        value: Value,
+        pairs: &[(Value, Value)],
+        steps: &mut u32,
+    ) -> Option<Value> {
+        *steps = steps.checked_sub(1)?;
+        if let Some(&(_, other)) = pairs.iter().find(|&&(known, _)| known == value) {
+            return Some(other);
+        }
+        let Some(definition) = self.values.definition(value).cloned() else { return Some(value) };
+        let args: Values = definition
+            .args
+            .iter()
+            .map(|&arg| self.substitute_within(arg, pairs, steps))
+            .collect::<Option<_>>()?;
+        Some(self.pure(definition.op, &args, self.values.ty(value)))
+    }
+
+    /// A barrier for the whole block.
+    pub fn barrier(&mut self) {
+        let number = self.constant(Type::B32, 0);
+        self.inst(Op::Barrier(Barrier { kind: BarrierKind::Sync, counted: false }), &[number], &[]);
+    }
+
+    /// A barrier that tells whether any thread votes yes, or whether all do.
+    pub fn vote(&mut self, kind: BarrierKind, vote: Value) -> Value {
+        let number = self.constant(Type::B32, 0);
+        self.inst(Op::Barrier(Barrier { kind, counted: false }), &[number, vote], &[Type::Pred])[0]
     }
 
     /// Starts the body of an arm or a loop.

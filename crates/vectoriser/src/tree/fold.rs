@@ -9,6 +9,9 @@ use warploom_ir::{Access, BinaryOp, Comparison, Op, Space, Special, Type, Value,
 
 use super::{Builder, access, with_access};
 
+/// In a block of any CUDA device.
+const MOST_THREADS: u64 = 1024;
+
 impl Builder {
     /// A simpler value that equals `op` on `args`.
     pub(super) fn fold(&mut self, op: Op, args: &[Value], ty: Type) -> Option<Value> {
@@ -67,6 +70,7 @@ impl Builder {
         let all = self.values.ty(value).mask();
         all & match self.values.parts(value) {
             Some((Op::Const(bits), _)) => bits,
+            Some((Op::Special(Special::ThreadIdx(_)), _)) => MOST_THREADS - 1,
             _ if depth == 0 => all,
             Some((Op::Binary(And), &[a, b])) => of(a) & of(b),
             Some((Op::Binary(Or | Xor), &[a, b]) | (Op::Select, &[_, a, b])) => of(a) | of(b),

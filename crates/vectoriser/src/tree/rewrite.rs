@@ -127,6 +127,27 @@ impl Copier<'_> {
         self.repeat_with(it, |copier, _| pass.body(copier, &it.body))
     }
 
+    /// Copies a loop that starts with other values. `fill` adds the old body, and gives the condition to
+    /// repeat on and the values that are wanted afterwards.
+    pub fn repeat_from(
+        &mut self,
+        it: &Loop,
+        initial: &[Value],
+        fill: impl FnOnce(&mut Self) -> (Value, Vec<Value>),
+    ) -> Vec<Value> {
+        let params: Vec<Value> =
+            it.carried.iter().map(|old| self.builder.fresh(self.old.ty(old.param))).collect();
+        self.set_all(it.carried.iter().map(|old| old.param), params.iter().copied());
+        let scope = self.builder.open();
+        let (repeat, inner) = fill(self);
+        let carried = params.into_iter().zip(initial).zip(&it.carried);
+        let carried = carried
+            .map(|((param, &initial), old)| Carried { param, initial, next: self.get(old.next) })
+            .collect();
+        let body = self.builder.close(scope);
+        self.builder.repeat(carried, body, repeat, &inner, it.location)
+    }
+
     /// Copies a loop, with the body that `fill` adds. Before it adds the old body, `fill` may
     /// redefine the old parameters, and carry more values by adding to the list that it is given.
     pub fn repeat_with(&mut self, it: &Loop, fill: impl FnOnce(&mut Self, &mut Vec<Carried>)) -> Vec<Value> {
