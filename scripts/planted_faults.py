@@ -62,6 +62,10 @@ FAULTS = [
           "builder.immediate(And, self.value, «(1 << levels) - 1»)", "(1 << levels) - 2"),
     Fault("`max(a, b) < n` becomes an `or`", "tree/fold.rs",
           "self.binary(if «both» { And }", "false"),
+    Fault("a block goes round for as long as its first thread does", "passes/lockstep.rs",
+          "            «last_again»,", "first_again"),
+    Fault("a loop reads ahead although a trip is missing", "passes/read_ahead.rs",
+          "for trip in 0..«trips - 1» {", "trips - 2"),
 ]  # fmt: skip
 
 SWITCH = """

@@ -46,6 +46,22 @@ impl Axis {
         Span::at(self.resolve((self.position(coordinate) >> 9) + i64::from(shift)))
     }
 
+    /// What [`Self::point`] gives for many coordinates, if all lie inside the image. It is written to vectorise.
+    #[inline(always)]
+    pub fn points_inside(self, coordinates: &[u32], indices: &mut [u32]) -> bool {
+        /// Adding this leaves the nearest whole number in the low bits.
+        const SHIFTER: f64 = (1u64 << 52) as f64;
+        let floor = |x: f64| x + SHIFTER - SHIFTER - if x + SHIFTER - SHIFTER > x { 1.0 } else { 0.0 };
+        let (limit, steps) =
+            self.fraction_bits.map_or((self.size as f32, 1.0), |bits| (1.0, f64::from(1 << bits)));
+        let texels_per_step = f64::from(self.size) / (f64::from(limit) * steps);
+        for (index, &bits) in indices.iter_mut().zip(coordinates) {
+            let step = floor(f64::from(f32::from_bits(bits)) * steps);
+            *index = (floor(step * texels_per_step) + SHIFTER).to_bits() as u32;
+        }
+        coordinates.iter().fold(true, |inside, &bits| inside & (bits < limit.to_bits()))
+    }
+
     /// The texels to blend. At a clamped edge all weight goes to one, which shows in its rounding.
     #[inline(always)]
     pub fn linear(self, coordinate: f32, shift: i8) -> Span {

@@ -96,6 +96,14 @@ impl Precision {
     #[inline(always)]
     fn blend(&self, quads: &[Quad], float: impl Fn(u32) -> f32 + Copy) -> u32 {
         let sum = if let [quad] = quads {
+            // At a texel's centre there is nothing to blend.
+            let first = float(quad.values[0]);
+            if quad.weights.shares[0] == ONE
+                && quad.weights.reached == [true, false, false, false]
+                && first.is_normal()
+            {
+                return first.to_bits();
+            }
             self.add_up(quad, float).0
         } else {
             let sums = quads.iter().map(|quad| self.add_up(quad, float));

@@ -68,3 +68,41 @@ fn a_surface_faults_as_a_gpu_does() {
     assert_eq!(outcomes, [Ok(()), Err(FaultKind::IllegalAddress(None)), Err(FaultKind::Misaligned)]);
     assert_eq!(texels, [0.0, 1.0]);
 }
+
+#[test]
+fn many_lanes_fetch_what_each_would_alone() {
+    let (mut texels, mut random) = (Vec::from_iter((0..35).map(|it| it as f32 / 3.0)), 1u32);
+    let service = Service::Texture {
+        geometry: Geometry::D2,
+        result: TexelKind::Float,
+        float_coordinates: true,
+        level: Level::Base,
+    };
+    for (normalised, filter, stray) in
+        (0..8).map(|it| (it & 1 != 0, [Filter::Point, Filter::Linear][it / 2 % 2], it >= 4))
+    {
+        let sampling = Sampling { normalised_coordinates: normalised, filter, ..Sampling::default() };
+        let texture = Texture::new(vec![image(&mut texels, Geometry::D2, [7, 5, 1])], sampling).unwrap();
+        // The edges and centres of texels, and the floats next to them.
+        let args = [7, 5].map(|size| {
+            std::array::from_fn(|_| {
+                random = random.wrapping_mul(1664525).wrapping_add(1013904223);
+                let place = ((random >> 8) % (2 * size)) as f32 / 2.0 - f32::from(stray);
+                let bits = (place / if normalised { size as f32 } else { 1.0 }).to_bits();
+                (bits + (random >> 28) % 3).saturating_sub(1)
+            })
+        });
+        let mut together = [[9; 64]; 4];
+        // SAFETY: the texels are alive.
+        unsafe { texture.serve_all(0, service, &args, 64, &mut together) }.unwrap();
+        for lane in 0..64 {
+            let mut alone = [9; 4];
+            // SAFETY: as above.
+            unsafe {
+                texture.serve(0, service, &[0, args[0][lane].into(), args[1][lane].into()], &mut alone)
+            }
+            .unwrap();
+            assert_eq!(together.map(|channel| u64::from(channel[lane])), alone, "{sampling:?}, lane {lane}");
+        }
+    }
+}

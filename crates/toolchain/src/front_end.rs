@@ -37,11 +37,11 @@ pub const COMPILER_MACROS: &str = "-D__NVCC__ -D__WARPLOOM__ -D__CUDACC_VER_MAJO
 
 /// The SDK version selects the launch sequence, and must be one that the oldest clang knows. nvcc keeps a
 /// path that falls off a function's end, and programs pun types freely. With C++20's modules on, clang 19 takes
-/// a precompiled function's host and device overloads for one.
+/// a precompiled function's host and device overloads for one. CCCL declares variadic device functions.
 const CUDA_FLAGS: &str = "-x cuda -nocudainc -nocudalib --cuda-path=/nonexistent --cuda-feature=+ptx80 \
     --no-offload-new-driver -Xclang -target-sdk-version=12.0 -D__CUDACC__ -fno-strict-return \
     -fno-strict-aliasing -ftemplate-depth=2048 -gline-tables-only -Qunused-arguments -fno-crash-diagnostics \
-    -Xclang -fno-cxx-modules";
+    -Xclang -fno-cxx-modules -Xclang -fcuda-allow-variadic-functions";
 
 /// A store through a null pointer must fault, and not vanish. Nor may a call vanish because an argument is
 /// uninitialised: lanes with nothing to give pass such values to shuffles. Nor may a loop that never ends.
@@ -149,6 +149,7 @@ impl Toolchain {
         let architecture = options.architecture();
         command.args(CUDA_FLAGS.split_whitespace()).args(COMPILER_MACROS.split_whitespace());
         command.args(self.wrapper_flags()).arg("-isystem").arg(self.openmp_headers());
+        command.arg("-isystem").arg(self.toolkit.headers().join("warploom/system"));
         command.arg(format!("--cuda-gpu-arch=sm_{architecture}"));
         command.arg(format!("-D__CUDA_ARCH_LIST__={architecture}0"));
         command.arg(format!("-std={}", options.standard.as_deref().unwrap_or("gnu++17")));

@@ -111,7 +111,7 @@ impl Toolchain {
         let messages = device.diagnostics.concat();
         let Some(ir) = device.ir else { return Err(Error::Program(messages)) };
         self.warn(&messages);
-        let (ir, symbols) = edits::take_returned_symbols(&ir, NAME_FUNCTION);
+        let (ir, symbols) = edits::take_returned_symbols(&self.without_host(ir), NAME_FUNCTION);
         let named = |(name, symbol): (&String, Option<String>)| {
             symbol.ok_or_else(|| {
                 Error::Program(format!("error: `{name}` is not a kernel or a variable's address\n"))

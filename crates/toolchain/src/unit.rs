@@ -98,7 +98,12 @@ impl Toolchain {
         let messages = merged(&[&device]);
         let Some(ir) = device.ir else { return Err(Error::Program(messages)) };
         self.warn(&messages);
-        Ok((self.finish(&self.edited_device_side(source, &ir), &work)?, device.files))
+        Ok((self.finish(&self.edited_device_side(source, &self.without_host(ir)), &work)?, device.files))
+    }
+
+    /// Readies device IR that no host side will register. Relocatable code keeps its `static` names to itself.
+    pub(crate) fn without_host(&self, ir: String) -> String {
+        if self.options.relocatable { ir } else { edits::open_static_variables(&ir) }
     }
 
     /// Tells this translation unit's `static` names from those of the others in a program.

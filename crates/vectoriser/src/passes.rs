@@ -16,8 +16,10 @@ mod nesting;
 pub mod outputs;
 mod polling;
 mod prefetch;
+mod read_ahead;
 mod specialise;
 mod structure;
+mod sums;
 mod uniformity;
 mod unroll;
 
@@ -59,7 +61,11 @@ pub fn simplify(
     let tree = after("block_shape", specialise::block_shape(&tree, specialisation.block), observe);
     let tree = after("polling", polling::run(&tree, specialisation.block)?, observe);
     let tree = after("unroll", unroll::run(&tree), observe);
-    Ok(Simplified { tree: after("induction", induction::run(&tree), observe), frame_size })
+    let mut tree = after("induction", induction::run(&tree), observe);
+    if !specialisation.huge_allocations {
+        tree = after("read_ahead", read_ahead::run(&tree), observe);
+    }
+    Ok(Simplified { tree, frame_size })
 }
 
 /// The passes that follow the choice of a layout.

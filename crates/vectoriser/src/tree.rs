@@ -171,6 +171,11 @@ impl ValueTable {
 }
 
 impl Loop {
+    /// Whether a value was there before the loop, whose parameters are the first values that it makes.
+    pub fn is_invariant(&self, values: &ValueTable, value: Value) -> bool {
+        values.leaf(value).is_some() || self.carried.first().is_some_and(|first| value < first.param)
+    }
+
     /// The values that it reads itself, leaving out those that its body reads.
     pub fn uses(&self) -> Vec<Value> {
         let carried = self.carried.iter().flat_map(|carried| [carried.initial, carried.next]);

@@ -22,6 +22,7 @@
 #include "integer.h"
 #include "libc.h"
 #include "memory.h"
+#include "ordered_atomics.h"
 #include "simd.h"
 #include "synchronisation.h"
 #include "warp.h"

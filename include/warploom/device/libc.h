@@ -16,8 +16,9 @@ __device__ void __assertfail(const char *condition, const char *file, unsigned l
 __device__ int printf(const char *format, ...);
 }
 
-// What glibc's assert macro calls.
-__WL_DEVICE void __assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
+// What glibc's assert macro calls. It wins over the declaration in ../system/assert.h.
+__WL_REDEFINABLE __WL_DEVICE void __assert_fail(const char *condition, const char *file, unsigned line,
+                                                const char *function) {
     __assertfail(condition, file, line, function, 1);
 }
 

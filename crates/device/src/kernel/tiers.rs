@@ -92,6 +92,10 @@ impl Tiers {
                 }
             }
             EngineChoice::Auto if variant.compiled.get().is_some() => {}
+            // Its blocks all run from start to end together, so there is no later one to compile for.
+            EngineChoice::Auto if launch.workspace != 0 => {
+                _ = self.compile(&variant, launch, settings, "because the launch is cooperative")
+            }
             EngineChoice::Auto if timed => {
                 _ = self.compile(&variant, launch, settings, "because events time it")
             }

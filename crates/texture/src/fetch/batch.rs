@@ -43,7 +43,20 @@ impl Texture {
                     offsets: [0; 3],
                     slice: Some(0),
                 };
+                let [mut columns, mut rows] = [[0; Fetches::LANES]; 2];
                 match self.sampling.filter {
+                    Filter::Point
+                        if level.axes[0].points_inside(&x[..lanes], &mut columns)
+                            && level.axes[1].points_inside(&y[..lanes], &mut rows) =>
+                    {
+                        let bytes = access.to(&level.addresses);
+                        self.by_format(
+                            lanes,
+                            texels,
+                            #[inline(always)]
+                            |lane| self.texel(bytes, self.address(level, columns[lane], rows[lane], 0)),
+                        )
+                    }
                     Filter::Point => self.by_format(
                         lanes,
                         texels,

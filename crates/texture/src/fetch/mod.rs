@@ -31,6 +31,22 @@ struct Mip {
     axes: [Axis; 3],
 }
 
+impl Mip {
+    /// Of the texel that holds `place`.
+    #[inline(always)]
+    fn index(&self, place: Place, axis: usize) -> u32 {
+        self.axes[axis].point(place.coordinates[axis], place.offsets[axis]).indices[0]
+    }
+
+    #[inline(always)]
+    fn span(&self, place: Place, filter: Filter, axis: usize) -> Span {
+        match filter {
+            Filter::Point => Span::at(self.index(place, axis)),
+            Filter::Linear => self.axes[axis].linear(place.coordinates[axis], place.offsets[axis]),
+        }
+    }
+}
+
 /// Where a fetch is aimed, on whichever level.
 #[derive(Clone, Copy)]
 struct Place {
@@ -251,9 +267,13 @@ impl Texture {
 
     #[inline(always)]
     fn nearest(&self, access: Access, level: &Mip, place: Place) -> [u32; 4] {
-        let index =
-            |axis: usize| level.axes[axis].point(place.coordinates[axis], place.offsets[axis]).indices[0];
-        let address = self.address(level, index(0), index(1), place.slice.unwrap_or_else(|| index(2)));
+        let (x, y) = (level.index(place, 0), level.index(place, 1));
+        let address = self.address(
+            level,
+            x,
+            y,
+            if let Some(slice) = place.slice { slice } else { level.index(place, 2) },
+        );
         self.texel(access.to(&level.addresses), address)
     }
 
@@ -261,27 +281,31 @@ impl Texture {
     #[inline(always)]
     fn taps(&self, access: Access, level: &Mip, place: Place, total: u32) -> [Taps; 2] {
         let bytes = access.to(&level.addresses);
-        let span = |axis: usize| match self.sampling.filter {
-            Filter::Point => level.axes[axis].point(place.coordinates[axis], place.offsets[axis]),
-            Filter::Linear => level.axes[axis].linear(place.coordinates[axis], place.offsets[axis]),
-        };
-        let (x, y) = (span(0), span(1));
-        let quad = |z: u32, total: u32, reached: bool| {
-            let address = |tap: usize| self.address(level, x.indices[tap % 2], y.indices[tap / 2], z);
-            let addresses = [address(0), address(1), address(2), address(3)];
-            Taps { bytes, addresses, weights: Weights::new(total, x.weight, y.weight, reached) }
-        };
+        let filter = self.sampling.filter;
+        let (x, y) = (level.span(place, filter, 0), level.span(place, filter, 1));
         match place.slice {
             Some(slice) if self.sampling.seamless_cubemap && self.sampling.filter == Filter::Linear => {
                 [self.seamless_taps(bytes, level, place, slice, total); 2]
             }
-            Some(slice) => [quad(slice, total, true); 2],
+            Some(slice) => [self.quad(bytes, level, [x, y], slice, total, true); 2],
             None => {
-                let Span { indices, weight } = span(2);
+                let Span { indices, weight } = level.span(place, filter, 2);
                 let front = share(total, ONE - weight);
-                [quad(indices[0], front, true), quad(indices[1], total - front, weight != 0)]
+                [
+                    self.quad(bytes, level, [x, y], indices[0], front, true),
+                    self.quad(bytes, level, [x, y], indices[1], total - front, weight != 0),
+                ]
             }
         }
+    }
+
+    #[inline(always)]
+    fn quad(&self, bytes: Bytes, level: &Mip, [x, y]: [Span; 2], z: u32, total: u32, reached: bool) -> Taps {
+        let mut addresses = [None; 4];
+        for (tap, address) in addresses.iter_mut().enumerate() {
+            *address = self.address(level, x.indices[tap % 2], y.indices[tap / 2], z);
+        }
+        Taps { bytes, addresses, weights: Weights::new(total, x.weight, y.weight, reached) }
     }
 
     /// Goes over the face's edges. Only three texels meet at a corner, and they share the fourth's weight.
@@ -320,14 +344,16 @@ impl Texture {
     #[inline(always)]
     fn address(&self, level: &Mip, x: u32, y: u32, z: u32) -> Option<u64> {
         let inside = x != OUTSIDE && y != OUTSIDE && z != OUTSIDE;
-        inside.then(|| level.image.row(y, z) + u64::from(x) * self.format.bytes() as u64)
+        if inside { Some(level.image.row(y, z) + u64::from(x) * self.format.bytes() as u64) } else { None }
     }
 
     #[inline(always)]
     fn channel(&self, bytes: Bytes, texel: Option<u64>, index: usize) -> u32 {
         let channel = self.format.channel;
-        texel
-            .map_or(self.border[index], |texel| channel.read(bytes, texel + (index * channel.bytes()) as u64))
+        match texel {
+            Some(texel) => channel.read(bytes, texel + (index * channel.bytes()) as u64),
+            None => self.border[index],
+        }
     }
 
     #[inline(always)]
@@ -346,8 +372,9 @@ impl Texture {
             let mut quads = [Quad::default(); N];
             for (quad, taps) in quads.iter_mut().zip(&taps) {
                 quad.weights = taps.weights;
-                (0..4)
-                    .for_each(|tap| quad.values[tap] = self.channel(taps.bytes, taps.addresses[tap], index));
+                for (value, address) in quad.values.iter_mut().zip(taps.addresses) {
+                    *value = self.channel(taps.bytes, address, index);
+                }
             }
             *result = blend(self.readings[index], &quads);
         }

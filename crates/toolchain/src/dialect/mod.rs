@@ -65,6 +65,10 @@ const RULES: &[Rule] = &[
     rule(&["cannot jump from"], statements::jump_past_initialiser),
     rule(&["comparison between pointer and"], statements::pointer_against_zero),
     rule(&["from pointer to smaller type"], statements::pointer_to_small_integer),
+    rule(
+        &["missing 'template' keyword", "did you mean to call it", "function must be called"],
+        statements::missing_template_keyword,
+    ),
     rule(&["to follow '#pragma unroll'"], statements::misplaced_unroll_macro),
     rule(ANY, statements::misplaced_unroll),
     rule(ANY, statements::built_in_as_value),

@@ -138,3 +138,19 @@ pub fn pointer_to_small_integer(diagnostic: &Diagnostic, sources: &Sources) -> O
     };
     Some(vec![Fix { file: place.file, anchor: place.offset, edits }])
 }
+
+/// nvcc takes `Dependent::member<N>(x)` for a call, where C++ sees two comparisons and asks for `template`.
+pub fn missing_template_keyword(diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<Fix>> {
+    let place = diagnostic.spelling(0)?;
+    let (code, start) = sources.code_at(place)?;
+    let is_member = |&at: &usize| {
+        ["::", ".", "->"].contains(&code.before(at)) && code.is_name(at) && code.at(at + 1) == "<"
+    };
+    let expression = (start..code.indices().end).take_while(|&at| !code.is_any(at, &["(", ";"]));
+    let name = expression.filter(is_member).last()?;
+    Some(vec![Fix {
+        file: place.file,
+        anchor: code.start(name),
+        edits: vec![code.insert_before(name, "template ")],
+    }])
+}

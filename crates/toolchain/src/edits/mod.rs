@@ -14,7 +14,7 @@ use std::fmt::Write;
 
 pub use class_arguments::pass_by_address;
 pub use extern_variables::{define_on_device, define_on_host, extern_variables};
-pub use linkage::close_module;
+pub use linkage::{close_module, open_static_variables};
 pub use managed::mark_managed;
 pub use name_expressions::take_returned_symbols;
 pub use registration::PLACEHOLDER;

@@ -10,6 +10,7 @@
 
 use warploom_ir::{Axis, BinaryOp, Inst, Op, Space, Special, Value};
 
+use super::sums::Sum;
 use crate::layout::Layout;
 use crate::tree::{Statement, Tree, ValueTable, contains, space, walk};
 
@@ -20,19 +21,27 @@ const SHORT_LOOP: u32 = 16;
 
 /// Whether any access to global memory goes down a column.
 pub fn walks_columns(values: &ValueTable, body: &[Statement]) -> bool {
+    contains(body, &|inst: &Inst| {
+        matches!(space(inst.op), Some(Space::Global | Space::Generic)) && is_column(values, inst.args[0])
+    })
+}
+
+fn is_column(values: &ValueTable, address: Value) -> bool {
     let is_x = |value| values.leaf(value) == Some(Op::Special(Special::ThreadIdx(Axis::X)));
-    let spreads = |value: Value| match values.parts(value) {
+    values.follows_from(address, |value| match values.parts(value) {
         Some((Op::Binary(op @ (BinaryOp::Mul | BinaryOp::Shl)), &[a, b])) => {
             let factor = values.constant(b).map(|by| if op == BinaryOp::Shl { 1 << by.min(63) } else { by });
             factor.is_none_or(|factor| factor > LONGEST_STRIDE)
                 && [a, b].iter().any(|&it| is_linear_in(values, it, &is_x))
         }
         _ => false,
-    };
-    contains(body, &|inst: &Inst| {
-        matches!(space(inst.op), Some(Space::Global | Space::Generic))
-            && values.follows_from(inst.args[0], spreads)
     })
+}
+
+/// Whether neighbouring threads seem to be too far apart to share a vector. A wrong guess only costs time.
+pub fn lanes_lie_apart(values: &ValueTable, address: Value) -> bool {
+    let distance = Sum::of(values, address, 0).factor(values, Special::ThreadIdx(Axis::X));
+    distance.unsigned_abs() > 16 || is_column(values, address)
 }
 
 /// Whether a value is a sum with such a term. A quotient, as in `i / width`, is not.

@@ -9,13 +9,11 @@
 //! Without the barrier each group hops ahead and the next one comes back, and a processor's prefetcher loses
 //! track: from memory that takes twice as long. A loop that steps by the block's size is turned inside out too.
 
-use std::collections::BTreeMap;
+use warploom_ir::{Axis, Inst, Op, Space, Special, Value, Values};
 
-use warploom_ir::{Axis, BinaryOp, Conversion, Inst, Op, Space, Special, Value, Values};
-
-use super::induction::step;
 use super::interchange::MOST_STATEMENTS;
 use super::lockstep::Lockstep;
+use super::sums::Sum;
 use crate::layout::Layout;
 use crate::tree::{
     Copier, Loop, Rewrite, Tree, ValueTable, Verbatim, access, contains, has_barrier, has_loop, rewrite, size,
@@ -48,7 +46,7 @@ impl Rewrite for InOrder {
     fn inst(&mut self, copier: &mut Copier, inst: &Inst, args: &[Value]) -> Values {
         if matches!(inst.op, Op::Barrier(_)) {
             self.seen.clear();
-        } else if let Some(address) = Sum::swept(copier.old, inst) {
+        } else if let Some(address) = swept(copier.old, inst) {
             if self.seen.iter().any(|earlier| self.hops(copier.old, earlier, &address)) {
                 copier.builder.barrier();
                 self.changed = true;
@@ -88,60 +86,16 @@ impl InOrder {
 
     /// Whether in each trip an access starts where it ended in the last.
     fn sweeps_on(&self, values: &ValueTable, it: &Loop, inst: &Inst) -> bool {
-        let Some(address) = Sum::swept(values, inst) else { return false };
-        let moves = it.carried.iter().filter_map(|carried| {
-            let step = values.constant(step(values, it, carried)?)? as i32;
-            Some(address.terms.get(&carried.param)?.wrapping_mul(step.into()))
-        });
-        moves.fold(0, i64::wrapping_add) == address.factor(values, Special::ThreadIdx(Axis::X)) * self.threads
+        swept(values, inst).is_some_and(|address| {
+            address.advance(values, it)
+                == Some(address.factor(values, Special::ThreadIdx(Axis::X)) * self.threads)
+        })
     }
 }
 
-/// An address as multiples of values. It ignores wrapping, so it is good for guesses only.
-#[derive(Default)]
-struct Sum {
-    terms: BTreeMap<Value, i64>,
-    constant: i64,
-}
-
-impl Sum {
-    /// The address of an access to global memory in which neighbouring threads take neighbouring elements.
-    fn swept(values: &ValueTable, inst: &Inst) -> Option<Self> {
-        let access = access(inst.op).filter(|access| access.space == Space::Global)?;
-        let mut sum = Self { constant: access.offset.into(), ..Self::default() };
-        sum.add(values, inst.args[0], 1, &mut 64);
-        (1..=WIDEST_ELEMENT).contains(&sum.factor(values, Special::ThreadIdx(Axis::X))).then_some(sum)
-    }
-
-    fn add(&mut self, values: &ValueTable, value: Value, times: i64, steps: &mut u32) {
-        let factor = |op, value| {
-            let bits = values.constant(value)?;
-            Some(if op == BinaryOp::Shl { 1 << bits.min(63) } else { values.ty(value).signed(bits) })
-        };
-        *steps = steps.saturating_sub(1);
-        match values.parts(value).filter(|_| *steps > 0) {
-            Some((Op::Const(bits), _)) => {
-                self.constant = self.constant.wrapping_add(times.wrapping_mul(values.ty(value).signed(bits)));
-            }
-            Some((Op::Convert(Conversion::SignExtend | Conversion::ZeroExtend), &[a])) => {
-                self.add(values, a, times, steps)
-            }
-            Some((Op::Binary(BinaryOp::Add | BinaryOp::Or), &[a, b])) => {
-                self.add(values, a, times, steps);
-                self.add(values, b, times, steps);
-            }
-            Some((Op::Binary(op @ (BinaryOp::Mul | BinaryOp::Shl)), &[a, b])) if factor(op, b).is_some() => {
-                self.add(values, a, times.wrapping_mul(factor(op, b).unwrap_or(0)), steps);
-            }
-            _ => {
-                let factor = self.terms.entry(value).or_default();
-                *factor = factor.wrapping_add(times);
-            }
-        }
-    }
-
-    fn factor(&self, values: &ValueTable, of: Special) -> i64 {
-        let term = self.terms.iter().find(|&(&value, _)| values.leaf(value) == Some(Op::Special(of)));
-        term.map_or(0, |(_, &factor)| factor)
-    }
+/// The address of an access to global memory in which neighbouring threads take neighbouring elements.
+fn swept(values: &ValueTable, inst: &Inst) -> Option<Sum> {
+    let access = access(inst.op).filter(|access| access.space == Space::Global)?;
+    let sum = Sum::of(values, inst.args[0], access.offset);
+    (1..=WIDEST_ELEMENT).contains(&sum.factor(values, Special::ThreadIdx(Axis::X))).then_some(sum)
 }

@@ -22,8 +22,7 @@ pub fn run(tree: &Tree) -> Tree {
 pub fn step(values: &ValueTable, it: &Loop, carried: &Carried) -> Option<Value> {
     let (Op::Binary(BinaryOp::Add), &[a, b]) = values.parts(carried.next)? else { return None };
     let step = [(a, b), (b, a)].into_iter().find(|&(from, _)| from == carried.param)?.1;
-    // A loop's parameters are the first values that it makes.
-    (values.leaf(step).is_some() || step < it.carried[0].param).then_some(step)
+    it.is_invariant(values, step).then_some(step)
 }
 
 struct Split(Uniformity);

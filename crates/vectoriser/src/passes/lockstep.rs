@@ -15,7 +15,7 @@ use warploom_ir::{Axis, BarrierKind, Op, Special, Type, Value};
 
 use super::Uniformity;
 use crate::layout::Layout;
-use crate::tree::{Arm, Builder, Copier, Loop, Origin, Tree, ValueTable, Verbatim};
+use crate::tree::{Builder, Copier, Loop, Tree, ValueTable, Verbatim};
 
 const THREAD: Special = Special::ThreadIdx(Axis::X);
 
@@ -44,13 +44,7 @@ impl Lockstep {
             });
         }
         let (results, state, again) = self.together(copier, it, bound);
-        let scope = copier.builder.open();
-        let yields = copier.repeat_from(it, &state, |copier| {
-            copier.body(&mut Verbatim, &it.body);
-            (copier.get(it.repeat), copier.get_all(it.exits.iter().map(|exit| exit.inner)))
-        });
-        let rest = Arm { body: copier.builder.close(scope), yields };
-        copier.builder.branch(again, [rest, Arm { body: Vec::new(), yields: results }], Origin::default())
+        copier.resume(it, again, &state, results)
     }
 
     /// The trips that all threads make. Gives the loop's results so far, what it would carry on with, and whether it would.

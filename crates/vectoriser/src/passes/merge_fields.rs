@@ -10,6 +10,8 @@
 
 use warploom_ir::{Access, Axis, Inst, Op, Ordering, Scope, Space, Special, Type, Value};
 
+use super::columns::lanes_lie_apart;
+use crate::simd::RECORD_BYTES;
 use crate::tree::{Statement, Tree, ValueTable, access, with_access};
 
 const MOST_FIELDS: usize = 8;
@@ -93,9 +95,15 @@ fn structure(body: &[Statement], values: &ValueTable) -> Option<Vec<(usize, Fiel
         a.access.offset.abs_diff(b.access.offset) == a.ty.bytes()
     };
     let run = fields.chunk_by(next_to).find(|run| run.iter().any(|&(at, _)| at == 0))?;
-    let (bytes, distance) =
-        (run.len() as u64 * u64::from(first.ty.bytes()), lane_distance(first.address, values)?);
-    ((2..=MOST_FIELDS).contains(&run.len()) && (bytes..=2 * bytes).contains(&distance)).then(|| run.to_vec())
+    let bytes = run.len() as u64 * u64::from(first.ty.bytes());
+    let is_dense = lane_distance(first.address, values).is_some_and(|it| (bytes..=2 * bytes).contains(&it));
+    if is_dense && (2..=MOST_FIELDS).contains(&run.len()) {
+        return Some(run.to_vec());
+    }
+    // Structures that lie far apart are still best read a record at a time.
+    let is_worthwhile = !first.stores && first.ty.bytes() >= 4 && lanes_lie_apart(values, first.address);
+    let mut records = run.chunks_exact((RECORD_BYTES / first.ty.bytes()) as usize).filter(|_| is_worthwhile);
+    records.find(|record| record.iter().any(|&(at, _)| at == 0)).map(<[_]>::to_vec)
 }
 
 /// How far apart two neighbouring lanes would be if all else were zero. A wrong guess only costs time.

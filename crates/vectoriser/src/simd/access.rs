@@ -11,8 +11,8 @@
 
 use warploom_ir::{BinaryOp, Comparison, Type};
 
-use super::address::{Regular, Scattered};
-use super::{Chunks, Memory, Row, Simd, for_each_lane, fork};
+use super::address::Regular;
+use super::{Chunks, Memory, Row, Simd, fork};
 use crate::llvm::{Reg, Ty};
 
 /// One row's share of a load or a store.
@@ -31,11 +31,11 @@ pub struct Transfer<'a> {
 }
 
 impl Transfer<'_> {
-    fn bytes(&self) -> u32 {
+    pub(super) fn bytes(&self) -> u32 {
         self.ty.bytes() * self.count
     }
 
-    fn is_full(&self) -> bool {
+    pub(super) fn is_full(&self) -> bool {
         self.on.known() == Some(1)
     }
 }
@@ -325,147 +325,6 @@ impl Simd {
                 }
                 Vec::new()
             })
-        });
-    }
-
-    fn apart(&mut self, regular: &Regular) -> Scattered {
-        let index = self.affine(Type::B32, None, |lane| regular.distances[lane] as u64);
-        Scattered { pointer: regular.pointer, index, scale: 1 }
-    }
-
-    fn load_apart(&mut self, transfer: Transfer, regular: &Regular) -> Vec<Row> {
-        if !transfer.is_full() {
-            let scattered = self.apart(regular);
-            return self.gather(transfer, &scattered);
-        }
-        self.load_each(transfer, |simd, lane| {
-            simd.f.offset(regular.pointer, regular.distances[lane as usize])
-        })
-    }
-
-    /// A scalar load for each lane, from where `pointer` says.
-    fn load_each(&mut self, transfer: Transfer, pointer: impl Fn(&mut Self, u32) -> Reg) -> Vec<Row> {
-        let (ty, width, run) = (Ty::of(transfer.ty), self.layout.width, self.layout.run);
-        let element = |element: u32| {
-            let chunk = |first: u32| {
-                (0..width).fold(self.f.constant(ty.times(width), 0), |vector, lane| {
-                    let start = pointer(self, first + lane);
-                    let place = self.f.offset(start, (element * ty.bytes()).into());
-                    let scalar = self.f.load(ty, place);
-                    self.f.insert(vector, scalar, lane)
-                })
-            };
-            let chunks = (0..run).step_by(width as usize).map(chunk).collect();
-            self.row_of(transfer.ty, chunks)
-        };
-        (0..transfer.count).map(element).collect()
-    }
-
-    fn store_apart(&mut self, transfer: Transfer, regular: &Regular, values: &[&Row]) {
-        let scattered = self.apart(regular);
-        self.scatter(transfer, &scattered, values);
-    }
-
-    /// The lanes of all chunks share a few multiples of the distance, which can stay in registers.
-    fn spaced_pointer(&mut self, (first, distance): (Reg, Reg), lane: u32) -> Reg {
-        [lane - lane % 4, lane % 4].into_iter().fold(first, |pointer, lanes| {
-            let bytes = self.f.immediate(BinaryOp::Mul, distance, lanes.into());
-            self.f.index(pointer, bytes, 1)
-        })
-    }
-
-    /// Where an index grows more slowly than the thread's, as when an image is enlarged, a chunk reads one vector.
-    fn gather_huddled(&mut self, transfer: Transfer, scattered: &Scattered) -> Vec<Row> {
-        let Scattered { pointer, index, scale } = scattered;
-        let width = self.layout.width;
-        if !transfer.is_full() || transfer.ty != Type::B32 || *scale != 4 || transfer.count != 1 || width < 8
-        {
-            return self.gather(transfer, scattered);
-        }
-        let (huddled, huddles) = self.try_huddled(index);
-        let merged = fork(self, huddled, false, |simd, huddled| {
-            if !huddled {
-                return vec![simd.gather(transfer, scattered)];
-            }
-            let (f, ty) = (&mut simd.f, Ty::int(32).times(width));
-            let chunk = |&(first, distances): &(Reg, Reg)| {
-                let (lanes, last) = (
-                    f.constants(ty, 0..width.into()),
-                    f.shuffle(&[distances], &vec![width - 1; width as usize]),
-                );
-                let (on, start) = (f.compare(Comparison::SLe, lanes, last), f.index(*pointer, first, 4));
-                let loaded = f.load_masked(ty, start, on);
-                f.permute(loaded, distances)
-            };
-            let chunks = huddles.iter().map(chunk).collect();
-            vec![vec![simd.row_of(Type::B32, chunks)]]
-        });
-        merged.concat()
-    }
-
-    fn gather(&mut self, transfer: Transfer, scattered: &Scattered) -> Vec<Row> {
-        let (ty, size) = (Ty::of(transfer.ty), i64::from(transfer.ty.bytes()));
-        if transfer.is_full()
-            && !self.rich_masks
-            && let Some(spacing) = self.evenly_spaced(transfer.memory, scattered)
-        {
-            return self.load_each(transfer, |simd, lane| simd.spaced_pointer(spacing, lane));
-        }
-        if transfer.hot && transfer.is_full() && !self.rich_masks && scattered.index.ty == Type::B32 {
-            // Without AVX-512 a load for each lane is faster than the gather instruction.
-            let indices = self.vector(&scattered.index);
-            return self.load_each(transfer, |simd, lane| {
-                let (chunk, lane) = (indices[(lane / simd.layout.width) as usize], lane % simd.layout.width);
-                let pairs = simd.f.bitcast(chunk, Ty::int(64).times(simd.layout.width / 2));
-                let which = simd.f.constant(Ty::int(32), (lane / 2).into());
-                let pair = simd.f.extract(pairs, which);
-                let upper = simd.f.immediate(BinaryOp::Shl, pair, if lane % 2 == 0 { 32 } else { 0 });
-                let index = simd.f.immediate(BinaryOp::SShr, upper, 32);
-                simd.f.index(scattered.pointer, index, scattered.scale)
-            });
-        }
-        if size < 4 && !transfer.is_full() {
-            let types = vec![transfer.ty; transfer.count as usize];
-            return for_each_lane(self, transfer.on, &[&scattered.index], &types, |simd, index| {
-                let pointer = simd.f.index(scattered.pointer, index[0], scattered.scale);
-                let element = |element: u32| {
-                    let place = simd.f.offset(pointer, i64::from(element) * size);
-                    simd.f.load(ty, place)
-                };
-                (0..transfer.count).map(element).collect()
-            });
-        }
-        let element = |element: u32| {
-            let (pointers, on) =
-                (self.pointers(scattered, i64::from(element) * size), self.vector(transfer.on));
-            let vector = ty.times(self.layout.width);
-            let chunks = pointers
-                .into_iter()
-                .zip(on)
-                .map(|(pointers, on)| self.f.load_masked(vector, pointers, on))
-                .collect();
-            self.row_of(transfer.ty, chunks)
-        };
-        (0..transfer.count).map(element).collect()
-    }
-
-    fn scatter(&mut self, transfer: Transfer, scattered: &Scattered, values: &[&Row]) {
-        let size = i64::from(transfer.ty.bytes());
-        let at_once = transfer.on.constants().is_some() && scattered.index.constants().is_some();
-        if values.len() == 1 && (at_once || self.rich_masks && size >= 4) {
-            let (pointers, on) = (self.pointers(scattered, 0), self.vector(transfer.on));
-            for ((value, pointers), on) in self.vector(values[0]).into_iter().zip(pointers).zip(on) {
-                self.f.store_masked(value, pointers, on);
-            }
-            return;
-        }
-        for_each_lane(self, transfer.on, &[&[&scattered.index], values].concat(), &[], |simd, scalars| {
-            let pointer = simd.f.index(scattered.pointer, scalars[0], scattered.scale);
-            for (element, &scalar) in (0..).zip(&scalars[1..]) {
-                let place = simd.f.offset(pointer, element * size);
-                simd.f.store(scalar, place);
-            }
-            Vec::new()
         });
     }
 }

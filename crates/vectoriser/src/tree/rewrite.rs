@@ -2,7 +2,7 @@
 
 use warploom_ir::{Inst, Op, SecondaryMap, Type, Value, Values};
 
-use super::{Arm, Builder, Carried, If, Loop, Statement, Tree, ValueTable};
+use super::{Arm, Builder, Carried, If, Loop, Origin, Statement, Tree, ValueTable};
 
 /// A pass. Each method has a default that copies.
 pub trait Rewrite: Sized {
@@ -146,6 +146,18 @@ impl Copier<'_> {
             .collect();
         let body = self.builder.close(scope);
         self.builder.repeat(carried, body, repeat, &inner, it.location)
+    }
+
+    /// Adds the rest of a loop whose first trips are done, for the threads that go round `again` with this `state`.
+    /// The others keep their `results`.
+    pub fn resume(&mut self, it: &Loop, again: Value, state: &[Value], results: Vec<Value>) -> Vec<Value> {
+        let scope = self.builder.open();
+        let yields = self.repeat_from(it, state, |copier| {
+            copier.body(&mut Verbatim, &it.body);
+            (copier.get(it.repeat), copier.get_all(it.exits.iter().map(|exit| exit.inner)))
+        });
+        let rest = Arm { body: self.builder.close(scope), yields };
+        self.builder.branch(again, [rest, Arm { body: Vec::new(), yields: results }], Origin::default())
     }
 
     /// Copies a loop, with the body that `fill` adds. Before it adds the old body, `fill` may

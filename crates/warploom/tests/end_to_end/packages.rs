@@ -49,3 +49,11 @@ fn cmake_and_the_host_compiler_find_cccl_on_a_fresh_machine() {
     project.command("cmake").args(["--build", "build"]).succeeds();
     assert_eq!(project.program("build/a").succeeds(), "3");
 }
+
+#[test]
+fn a_release_build_may_include_cccl_and_turn_assertions_on_again() {
+    let source = "#include <cuda/std/utility>\n#undef NDEBUG\n#include <assert.h>
+        __global__ void fail(int n) { assert(n < 0); }
+        int main() { fail<<<1, 1>>>(1); return cudaDeviceSynchronize() != cudaErrorAssert; }";
+    Project::new(&[("a.cu", source)]).warploom("run a.cu -DNDEBUG").succeeds();
+}

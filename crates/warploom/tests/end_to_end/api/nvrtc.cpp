@@ -40,14 +40,16 @@ struct Program {
     }
 };
 
-// Runs a kernel that takes an `int *`, in one thread.
-static int run(const void *image, const char *name) {
+// Runs a kernel that takes an `int *`, in one thread, after putting 40 in the `variable`.
+static int run(const void *image, const char *name, const char *variable = nullptr) {
     CUmodule module;
     CUfunction kernel;
     CUdeviceptr out;
     void *arguments[] = {&out};
     int result = -1;
     if (cuModuleLoadData(&module, image) || cuModuleGetFunction(&kernel, module, name)) return result;
+    int forty = 40;
+    if (variable && (cuModuleGetGlobal(&out, nullptr, module, variable) || cuMemcpyHtoD(out, &forty, sizeof forty))) return result;
     cuMemAlloc(&out, sizeof result);
     cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr);
     cuMemcpyDtoH(&result, out, sizeof result);
@@ -75,6 +77,10 @@ int main() {
                  "extern \"C\" __global__ void k(int *o) { __shared__ int s; s = twice(sqrtf(16)); *o = s; }",
                  {"-default-device", "--std=c++14"});
     printf("%s%d, cubin of %zu bytes\n", bare.headline().c_str(), run(bare.ptx().data(), "k"), bare.cubin().size());
+
+    Program hidden("static __constant__ int c;\nstatic __device__ int d[2] = {1, 2};\n"
+                   "extern \"C\" __global__ void k(int *o) { *o = c + d[1]; }", {});
+    printf("static %d\n", run(hidden.ptx().data(), "k", "c"));
 
     Program caller("__device__ int f();\nextern \"C\" __global__ void k(int *o) { *o = f(); }", {"-rdc=true"});
     Program callee("__device__ int f() { return __CUDA_ARCH__ + __CUDACC_RTC__; }", {"-dc", "-arch=compute_75"});
