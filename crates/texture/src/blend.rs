@@ -34,7 +34,7 @@ impl Weights {
         let (first, last) = (share(total - right, ONE - y), share(right, y));
         Self {
             shares: [first, right - last, total - right - first, last],
-            reached: [true, x != 0, y != 0, x != 0 && y != 0].map(|near| near && reached),
+            reached: [reached, reached && x != 0, reached && y != 0, reached && x != 0 && y != 0],
         }
     }
 

@@ -287,7 +287,8 @@ impl Block<'_> {
 
     fn report_use(&mut self, taint: &Taint) {
         let (lanes, Cause { site, kind, source }) = (taint.lanes(), &*taint.cause);
-        if lanes == 0 {
+        let is_global = matches!(source, Some((Extent { area: Area::Global(_), .. }, ..)));
+        if lanes == 0 || !is_global && self.plan.is_in_cccl(*site) {
             return;
         }
         self.report((*kind, Severity::Error, [*site, self.site]), lanes.count_ones(), |block| {

@@ -163,8 +163,25 @@ impl Plan {
         Place { file: self.kernel.files[file].clone(), line, column, label, ..Place::default() }
     }
 
+    /// Whether a site is CUB's own, or Thrust's in one of its kernels. They compute on the unused items of a partial
+    /// tile, and order blocks by relaxed flags, and no user can mend either.
+    pub fn is_in_cccl(&self, site: SiteId) -> bool {
+        let file = self.site(site).location.map(|at| &self.kernel.files[at.file]);
+        let is_in = |folder| file.is_some_and(|file| file.contains(folder));
+        is_in("/include/cub/")
+            || self.is_cccl_kernel()
+                && (file.is_none() || is_in("/include/thrust/") || is_in("/include/cuda/"))
+    }
+
+    fn is_cccl_kernel(&self) -> bool {
+        ["_ZN3cub", "_ZN6thrust"].iter().any(|namespace| self.kernel.name.starts_with(namespace))
+    }
+
     /// Whether two accesses to the same bytes, with nothing to order them, are a race.
     pub fn conflict(&self, sites: [SiteId; 2], in_shared: bool, in_one_block: bool) -> bool {
+        if !in_one_block && self.is_cccl_kernel() && sites.iter().all(|&site| self.is_in_cccl(site)) {
+            return false;
+        }
         let [one, other] = sites.map(|site| self.site(site));
         let is_peek = |load: &Site, atomic: &Site| {
             load.idiom == Idiom::Peek

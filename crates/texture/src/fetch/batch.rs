@@ -39,7 +39,7 @@ impl Texture {
                 [x, y],
             ) if self.suits(Geometry::D2, true) && self.levels.len() == 1 => {
                 let place = |lane: usize| Place {
-                    coordinates: [x[lane], y[lane], 0].map(f32::from_bits),
+                    coordinates: [f32::from_bits(x[lane]), f32::from_bits(y[lane]), 0.0],
                     offsets: [0; 3],
                     slice: Some(0),
                 };
@@ -96,6 +96,6 @@ impl Texture {
 #[inline(always)]
 fn each(lanes: usize, texels: &mut Texels, fetch: impl Fn(usize) -> [u32; 4]) {
     for lane in 0..lanes.min(Fetches::LANES) {
-        texels.iter_mut().zip(fetch(lane)).for_each(|(column, channel)| column[lane] = channel);
+        [texels[0][lane], texels[1][lane], texels[2][lane], texels[3][lane]] = fetch(lane);
     }
 }

@@ -4,6 +4,7 @@
 mod class_arguments;
 mod extern_variables;
 mod linkage;
+mod local_arrays;
 mod managed;
 mod name_expressions;
 mod references;
@@ -30,7 +31,7 @@ pub fn host(ir: &str, container: &[u8], relocatable: Option<&str>) -> String {
 
 /// Edits the device side of a translation unit.
 pub fn device(ir: &str) -> String {
-    vector_copies::widen(&references::make_variables(&linkage::join_static_twins(ir)))
+    local_arrays::align(&vector_copies::widen(&references::make_variables(&linkage::join_static_twins(ir))))
 }
 
 /// `bytes` as a constant, with its type.

@@ -57,3 +57,19 @@ fn a_release_build_may_include_cccl_and_turn_assertions_on_again() {
         int main() { fail<<<1, 1>>>(1); return cudaDeviceSynchronize() != cudaErrorAssert; }";
     Project::new(&[("a.cu", source)]).warploom("run a.cu -DNDEBUG").succeeds();
 }
+
+#[test]
+fn the_checker_blames_a_functor_and_not_thrust() {
+    let source = "#include <thrust/device_vector.h>\n#include <thrust/unique.h>
+        struct Racy { int *last; __device__ void operator()(int x) const { *last += x; } };
+        int main() {
+            thrust::device_vector<int> a(3000), last(1);
+            thrust::sequence(a.begin(), a.end());
+            a[1] = 0;
+            thrust::unique(a.begin(), a.end());
+            thrust::for_each(a.begin(), a.end(), Racy{last.data().get()});
+            return thrust::reduce(a.begin(), a.end()) == 0;
+        }";
+    let report = Project::new(&[("a.cu", source)]).warploom("check a.cu -include thrust/sequence.h").fails();
+    assert!(report.contains("--> a.cu:3:") && report.ends_with("1 error, no warnings\n"), "{report}");
+}

@@ -21,6 +21,13 @@ __global__ void last_block_resets_the_ticket(int *parts, unsigned *ticket) {
         *ticket = 0;
     }
 }
+__device__ void move_four(const int *from, int *to) { *(int4 *)to = *(const int4 *)from; }
+__global__ void moves_a_local_array_whole(int *data) {
+    int odd[3] = {1, 2, 3}, four[4], after[3] = {4, 5, 6};
+    move_four(data + 4 * threadIdx.x, four);
+    four[threadIdx.x % 4] += odd[threadIdx.x % 3] + after[threadIdx.x % 3];
+    move_four(four, data + 4 * threadIdx.x);
+}
 __global__ void every_thread_locks(int *lock, int *total) {
     while (atomicCAS(lock, 0, 1) != 0) {}
     __threadfence();
@@ -137,6 +144,7 @@ int main() {
     uses_part_of_a_vector<<<1, 32>>>((float4 *)fresh, data);
     sets_only_what_it_uses<<<1, 64>>>(data);
     counts_from_one<<<1, 64>>>(data - 1, more + 256);
+    moves_a_local_array_whole<<<1, 8>>>(data);
     uses_the_heap<<<4, 1>>>(data);
 
     // The default stream orders the other two, and streams may share an allocation but not its bytes.
