@@ -157,9 +157,10 @@ impl Toolchain {
             command.args(["-fgpu-rdc", "-D__CUDACC_RDC__"]);
         }
         match side {
-            // binutils 2.40 takes the wrong file from clang's DWARF 5 for a function in a header.
+            // binutils 2.40 takes the wrong file from clang's DWARF 5 for a function in a header. Host code
+            // that checks a kernel counts on `int` wrapping, which g++ spoils less often than clang.
             Side::Host => command
-                .args(["--cuda-host-only", "-fdebug-default-version=4"])
+                .args(["--cuda-host-only", "-fdebug-default-version=4", "-fwrapv"])
                 .args(self.host_flags_for_clang()),
             Side::Device => command
                 .args(DEVICE_FLAGS.split(' '))

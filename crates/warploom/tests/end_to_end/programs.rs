@@ -39,3 +39,9 @@ fn an_argument_is_destroyed_once_in_relocatable_code() {
     let program = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/end_to_end/device_language/class_arguments.cu");
     Project::new(&[]).warploom("run -rdc=true").arg(program).succeeds();
 }
+
+#[test]
+fn a_host_s_int_wraps_when_optimised() {
+    let program = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/end_to_end/builds/host_overflow.cu");
+    Project::new(&[]).warploom("run -O3").arg(program).succeeds();
+}
