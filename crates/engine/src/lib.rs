@@ -56,7 +56,7 @@ pub struct Arena {
 
 impl Arena {
     /// So many bytes on each side of `shared` are mapped too. Idle lanes may read them, and write back what they read.
-    pub const SHARED_MARGIN: usize = 2048;
+    pub const SHARED_MARGIN: usize = 9 << 10;
 }
 
 /// A kernel that is ready to run.

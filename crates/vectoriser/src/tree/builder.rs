@@ -11,6 +11,8 @@ use super::{Arm, Carried, Definition, Exit, If, Loop, Origin, Statement, Tree, V
 
 /// An arm of at most this many cheap instructions costs less than a branch around it.
 const SPECULATION_LIMIT: usize = 10;
+/// What an operation on floats counts as. Unlike index arithmetic, it is seldom scalar.
+const FLOAT_COST: usize = 3;
 
 #[derive(Default)]
 pub struct Builder {
@@ -272,8 +274,18 @@ fn first_value(body: &[Statement]) -> usize {
 }
 
 fn is_cheap(body: &[Statement]) -> bool {
+    let cost = |statement: &Statement| match statement {
+        Statement::Inst(inst) if is_cheap_op(inst.op) => Some(if is_float(inst.op) { FLOAT_COST } else { 1 }),
+        _ => None,
+    };
     body.len() <= SPECULATION_LIMIT
-        && body.iter().all(|statement| matches!(statement, Statement::Inst(inst) if is_cheap_op(inst.op)))
+        && body.iter().map(cost).sum::<Option<usize>>().is_some_and(|all| all <= SPECULATION_LIMIT)
+}
+
+fn is_float(op: Op) -> bool {
+    use BinaryOp::{FAdd, FMul, FSub};
+    use Comparison::{FEq, FLe, FLt};
+    matches!(op, Op::Fma | Op::Binary(FAdd | FSub | FMul) | Op::Compare(FEq | FLt | FLe))
 }
 
 fn is_cheap_op(op: Op) -> bool {
