@@ -26,6 +26,7 @@ mod unroll;
 pub use columns::walks_columns;
 pub use induction::step;
 pub use merge_fields::is_merged;
+pub use prefetch::is_for_output;
 pub use uniformity::Uniformity;
 use warploom_engine::Refusal;
 use warploom_ir::Kernel;

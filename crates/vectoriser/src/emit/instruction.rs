@@ -8,7 +8,7 @@ use super::Emitter;
 use crate::Slowness;
 use crate::abi::Field;
 use crate::llvm::Ty;
-use crate::passes::is_merged;
+use crate::passes::{is_for_output, is_merged};
 use crate::simd::{Lanes, Mask, Memory, Row, Simd, Transfer};
 
 impl Emitter<'_> {
@@ -16,7 +16,11 @@ impl Emitter<'_> {
         match inst.op {
             Op::Load(access) if inst.results.is_empty() => {
                 let (memory, addresses) = (self.memory(access.space), self.get(inst.args[0]));
-                addresses.iter().for_each(|address| self.simd.prefetch(memory, address));
+                let unless_whole = is_for_output(access) && self.specialisation.streaming;
+                for address in &addresses {
+                    let address = self.simd.immediate(Add, address, access.offset as u64);
+                    self.simd.prefetch(memory, &address, unless_whole);
+                }
                 Vec::new()
             }
             Op::Service(_) => self.request(inst, mask),

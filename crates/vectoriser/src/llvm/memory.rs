@@ -66,9 +66,10 @@ impl Function {
         self.effect(Ty::VOID, text, &[value, pointer]);
     }
 
-    pub fn prefetch(&mut self, pointer: Reg) {
-        let [read, all_levels, data] = [0, 3, 1].map(|flag| self.constant(Ty::int(32), flag));
-        let args = [pointer, read, all_levels, data];
+    /// Into the first-level cache if `near`, else into the second.
+    pub fn prefetch(&mut self, pointer: Reg, near: bool) {
+        let [read, locality, data] = [0, 2 + u64::from(near), 1].map(|flag| self.constant(Ty::int(32), flag));
+        let args = [pointer, read, locality, data];
         let call = self.intrinsic(Ty::VOID, "prefetch.p0", &args);
         self.effect(Ty::VOID, call, &args);
     }

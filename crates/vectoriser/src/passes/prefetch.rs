@@ -7,17 +7,24 @@
 //!
 //! The processor's own prefetcher follows long runs of neighbours. It has nothing to go by in a
 //! kernel that reads in short bursts between barriers, or in a loop that goes from row to row of a matrix.
+//! Writing a tile far from the last one waits for memory too, unless it is streamed.
 
-use warploom_ir::{Axis, BinaryOp, Inst, Op, Space, Special, Type, Value, Values};
+use std::collections::HashSet;
 
-use super::Uniformity;
+use warploom_ir::{Access, Axis, BinaryOp, Inst, Op, Scope, Space, Special, Type, Value, Values};
+
 use super::induction::step;
 use super::interchange::{is_pitched, marches, strides_by_grid};
+use super::sums::Sum;
+use super::{Uniformity, outputs};
 use crate::layout::Layout;
-use crate::tree::{Builder, Copier, If, Loop, Rewrite, Tree, Verbatim, has_barrier, has_loop, rewrite};
+use crate::tree::{
+    Builder, Copier, If, Loop, Rewrite, Tree, ValueTable, Verbatim, has_barrier, has_loop, rewrite,
+};
 
 /// How many blocks or trips ahead to look.
 const LOOKAHEAD: u64 = 2;
+const PAGE_BYTES: i64 = 4096;
 
 pub fn run(tree: &Tree, layout: &Layout) -> Tree {
     let (uniformity, bursts) = (&Uniformity::new(tree, true), has_barrier(&tree.body));
@@ -27,10 +34,28 @@ pub fn run(tree: &Tree, layout: &Layout) -> Tree {
         true => (Special::BlockIdx(Axis::X), 1),
         false => (Special::ThreadIdx(Axis::X), layout.run),
     });
-    rewrite(tree, &mut Prefetch { uniformity, advancing: Vec::new(), bursts, successor, only_rows_of: None })
+    let outputs = &outputs::find(tree);
+    rewrite(
+        tree,
+        &mut Prefetch { outputs, uniformity, advancing: Vec::new(), bursts, successor, only_rows_of: None },
+    )
+}
+
+/// Whether a prefetch is for a store that would go past the caches, if the launch streams and its lines are whole.
+pub fn is_for_output(access: Access) -> bool {
+    access.scope == Scope::Block
+}
+
+/// Whether the next block's address is far from this one's, as in a transpose's output.
+fn leaps(values: &ValueTable, address: Value) -> bool {
+    let sum = Sum::of(values, address, 0);
+    let (along_x, down_y) = (Special::BlockIdx(Axis::X), Special::BlockIdx(Axis::Y));
+    let next = sum.factor(values, along_x);
+    (1..PAGE_BYTES).contains(&sum.factor(values, down_y)) && (next == 0 || next >= PAGE_BYTES)
 }
 
 struct Prefetch<'a> {
+    outputs: &'a HashSet<Value>,
     uniformity: &'a Uniformity,
     /// The values that change from one block or trip to the next, each with its step.
     advancing: Vec<(Value, Value)>,
@@ -52,11 +77,13 @@ impl Rewrite for Prefetch<'_> {
     fn inst(&mut self, copier: &mut Copier, inst: &Inst, args: &[Value]) -> Values {
         if let Op::Load(access) | Op::Store(access) = inst.op
             && access.space == Space::Global
-            && (matches!(inst.op, Op::Load(_)) || !self.bursts)
+            && (matches!(inst.op, Op::Load(_)) || !self.bursts || leaps(copier.old, inst.args[0]))
             && self.only_rows_of.is_none_or(|it| is_pitched(self.uniformity, copier.old, it, inst.args[0]))
             && let Some(later) = self.later(&mut copier.builder, args[0]).filter(|&later| later != args[0])
         {
-            copier.builder.inst(Op::Load(access), &[later], &[]);
+            let is_output = self.bursts && self.outputs.contains(&inst.args[0]);
+            let scope = if is_output { Scope::Block } else { Scope::System };
+            copier.builder.inst(Op::Load(Access { scope, ..access }), &[later], &[]);
         }
         copier.inst(inst, inst.op, args)
     }

@@ -162,15 +162,31 @@ impl Simd {
         });
     }
 
-    /// Asks for the cache lines that a row will read, if they are neighbours. Any address will do.
-    pub fn prefetch(&mut self, memory: Memory, address: &Row) {
+    /// Asks for the cache lines that a row will reach, if they are neighbours. Any address will do.
+    /// With `unless_whole`, a row that starts a line is left alone.
+    pub fn prefetch(&mut self, memory: Memory, address: &Row, unless_whole: bool) {
         let everyone = self.constant(Type::Pred, 1);
         let Some(Regular { pointer, distances }) = self.regular(memory, address, &everyone) else { return };
         let last = distances[distances.len() - 1];
-        for distance in (0..=last).step_by(64).take_while(|_| last < 16 * distances.len() as i64) {
-            let line = self.f.offset(pointer, distance);
-            self.f.prefetch(line);
+        if last >= 16 * distances.len() as i64 {
+            return;
         }
+        // A tile has more rows than the first-level cache can wait for at once.
+        let near = self.layout.block[1] == 1;
+        let whole = if unless_whole { self.starts_line(pointer) } else { self.f.constant(Ty::int(1), 0) };
+        fork(self, whole, false, |simd, whole| {
+            for distance in (0..=last).step_by(64).chain(unless_whole.then_some(last)).filter(|_| !whole) {
+                let line = simd.f.offset(pointer, distance);
+                simd.f.prefetch(line, near);
+            }
+            Vec::new()
+        });
+    }
+
+    fn starts_line(&mut self, pointer: Reg) -> Reg {
+        let address = self.f.address(pointer);
+        let low = self.f.immediate(BinaryOp::And, address, 63);
+        self.f.test(Comparison::Eq, low, 0)
     }
 
     fn load_scalars(&mut self, transfer: Transfer, someone: bool) -> Vec<Row> {
@@ -288,9 +304,7 @@ impl Simd {
         let whole_lines = (self.layout.run * transfer.bytes()).is_multiple_of(64)
             && self.layout.width * transfer.ty.bytes() >= 16;
         let aligned = if stream && contiguous && whole_lines && transfer.is_full() {
-            let address = self.f.address(regular.pointer);
-            let low = self.f.immediate(BinaryOp::And, address, 63);
-            self.f.test(Comparison::Eq, low, 0)
+            self.starts_line(regular.pointer)
         } else {
             self.f.constant(Ty::int(1), 0)
         };
