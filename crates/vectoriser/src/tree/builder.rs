@@ -7,12 +7,12 @@ use warploom_ir::{
     UnaryOp, Value, Values,
 };
 
-use super::{Arm, Carried, Definition, Exit, If, Loop, Origin, Statement, Tree, ValueTable};
+use super::{Arm, Carried, Definition, Exit, If, Loop, Origin, Statement, Tree, ValueTable, contains};
 
 /// An arm of at most this many cheap instructions costs less than a branch around it.
 const SPECULATION_LIMIT: usize = 10;
-/// What an operation on floats counts as. Unlike index arithmetic, it is seldom scalar.
-const FLOAT_COST: usize = 3;
+/// The same for an arm that asks whether a float has one exact value. It deals with special cases, and is seldom taken.
+const RARE_SPECULATION_LIMIT: usize = 3;
 
 #[derive(Default)]
 pub struct Builder {
@@ -274,18 +274,9 @@ fn first_value(body: &[Statement]) -> usize {
 }
 
 fn is_cheap(body: &[Statement]) -> bool {
-    let cost = |statement: &Statement| match statement {
-        Statement::Inst(inst) if is_cheap_op(inst.op) => Some(if is_float(inst.op) { FLOAT_COST } else { 1 }),
-        _ => None,
-    };
-    body.len() <= SPECULATION_LIMIT
-        && body.iter().map(cost).sum::<Option<usize>>().is_some_and(|all| all <= SPECULATION_LIMIT)
-}
-
-fn is_float(op: Op) -> bool {
-    use BinaryOp::{FAdd, FMul, FSub};
-    use Comparison::{FEq, FLe, FLt};
-    matches!(op, Op::Fma | Op::Binary(FAdd | FSub | FMul) | Op::Compare(FEq | FLt | FLe))
+    let is_rare = contains(body, &|inst| inst.op == Op::Compare(Comparison::FEq));
+    body.len() <= if is_rare { RARE_SPECULATION_LIMIT } else { SPECULATION_LIMIT }
+        && body.iter().all(|statement| matches!(statement, Statement::Inst(inst) if is_cheap_op(inst.op)))
 }
 
 fn is_cheap_op(op: Op) -> bool {
