@@ -163,8 +163,13 @@ impl Window<'_> {
     /// Reads neighbouring aligned elements.
     #[inline(always)]
     pub fn read_run<T: Plain, const N: usize>(self, address: u64) -> Option<[T; N]> {
+        let place = self.place::<[T; N]>(address, size_of::<T>())?;
+        // The next warp will want what follows, but may start only after a whole loop.
+        if self.sharing == Sharing::Device {
+            prefetch(place.wrapping_add(2).cast());
+        }
         // SAFETY: the place is mapped, and aligned as its elements are.
-        self.place::<[T; N]>(address, size_of::<T>()).map(|place| unsafe { place.read() })
+        Some(unsafe { place.read() })
     }
 
     /// Writes neighbouring aligned elements.
@@ -189,6 +194,15 @@ impl Window<'_> {
             word.compare_exchange(old, new, SeqCst, SeqCst).is_ok()
         }; AtomicU8, AtomicU16, AtomicU32, AtomicU64)
     }
+}
+
+#[inline(always)]
+fn prefetch(_place: *const i8) {
+    // SAFETY: a prefetch never faults.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(_place, std::arch::x86_64::_MM_HINT_T1)
+    };
 }
 
 /// What a kind of step does. Mark `run` `#[inline(always)]`, so that it is built for each processor.
