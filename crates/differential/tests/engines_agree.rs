@@ -53,7 +53,10 @@ fn the_shrinker_keeps_only_what_fails() {
     let mut specimens = (0..).map(|seed| Specimen::new(seed, Repertoire::Integers));
     let specimen =
         specimens.find(|it| it.case().code.contains("shfl") && it.case().code.len() > 8000).unwrap();
+    let before = specimen.case().code.len();
     let case = shrink::run(specimen, |case| case.code.contains("shfl") && is_valid(case));
-    assert!(case.code.contains("shfl") && case.code.lines().count() < 50, "{case}");
+    assert_eq!(case.code.matches("shfl").count(), 1, "{case}");
+    assert!(!["st.", "atom.", "bar.", "call"].iter().any(|other| case.code.contains(other)), "{case}");
+    assert!(case.code.len() * 4 < before, "{case}");
     assert_eq!(case.to_string().parse(), Ok(case));
 }

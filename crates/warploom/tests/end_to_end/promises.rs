@@ -26,11 +26,12 @@ fn toolkit() -> PathBuf {
     Project::new(&[]).warploom("exec -- printenv CUDA_HOME").succeeds().trim_end().into()
 }
 
-/// The paths below `folder`, as from `root`.
+/// The paths below `folder`, as from `root`. Links are not followed: some lead to packages that may be absent.
 fn files(root: &Path, folder: &str) -> Vec<String> {
     let names = fs::read_dir(root.join(folder)).unwrap().map(|entry| entry.unwrap().file_name());
     let paths = names.map(|name| format!("{folder}/{}", name.display()));
-    paths.flat_map(|path| if root.join(&path).is_dir() { files(root, &path) } else { vec![path] }).collect()
+    let is_folder = |path: &str| root.join(path).symlink_metadata().unwrap().is_dir();
+    paths.flat_map(|path| if is_folder(&path) { files(root, &path) } else { vec![path] }).collect()
 }
 
 #[test]

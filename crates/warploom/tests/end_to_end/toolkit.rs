@@ -36,7 +36,8 @@ fn env_may_be_applied_twice_and_from_any_folder() {
         .args(["-ec", script, env!("CARGO_BIN_EXE_warploom")])
         .env("WARPLOOM_DATA_DIR", project.path("it's mine"));
     let output = shell.succeeds();
-    let root = fs::read_dir(project.path("it's mine")).unwrap().next().unwrap().unwrap().path();
+    let mut folders = fs::read_dir(project.path("it's mine")).unwrap().map(|entry| entry.unwrap().path());
+    let root = folders.find(|folder| folder.join("bin").is_dir()).unwrap();
     assert_eq!(output, format!("{0}/lib64\n{0}/bin/nvcc\n", root.display()));
     assert!(project.warploom("env plain --device=cpu").succeeds().ends_with("\nWARPLOOM_DEVICE=cpu\n"));
 }
