@@ -95,7 +95,8 @@ impl Texture {
 
 #[inline(always)]
 fn each(lanes: usize, texels: &mut Texels, fetch: impl Fn(usize) -> [u32; 4]) {
+    let [x, y, z, w] = texels;
     for lane in 0..lanes.min(Fetches::LANES) {
-        [texels[0][lane], texels[1][lane], texels[2][lane], texels[3][lane]] = fetch(lane);
+        [x[lane], y[lane], z[lane], w[lane]] = fetch(lane);
     }
 }
