@@ -8,19 +8,21 @@ use std::collections::HashSet;
 
 use warploom_ir::{BinaryOp, Inst, Op, Ordering, Space, Type, Value};
 
+use super::is_for_output;
 use crate::tree::{Statement, Tree, ValueTable, access, walk};
 
 /// The addresses of such stores.
 pub fn find(tree: &Tree) -> HashSet<Value> {
     let (mut stores, mut read) = (Vec::new(), HashSet::new());
     walk(&tree.body, &mut |statement| {
-        let Statement::Inst(Inst { op, args, .. }) = statement else { return };
+        let Statement::Inst(Inst { op, args, results, .. }) = statement else { return };
         match (op, access(*op)) {
             (Op::Store(_), Some(access))
                 if access.space == Space::Global && access.ordering == Ordering::Weak =>
             {
                 stores.push(args[0]);
             }
+            (Op::Load(access), _) if results.is_empty() && is_for_output(*access) => {}
             (_, Some(access)) if matches!(access.space, Space::Global | Space::Generic) => {
                 read.insert(array(&tree.values, args[0], 8));
             }
