@@ -129,9 +129,10 @@ fn nested_folder(work: &Path, input: &InMemory) -> PathBuf {
     (0..=depths.max().unwrap_or(0)).fold(work.to_owned(), |folder, _| folder.join("source"))
 }
 
+/// They are for both sides, since clang 19 does not let a device function name a kernel.
 fn name_functions(names: &[String]) -> String {
     names.iter().enumerate().fold("\n".to_owned(), |mut text, (index, name)| {
-        let head = format!("extern \"C\" __device__ const volatile void *{NAME_FUNCTION}{index}()");
+        let head = format!("extern \"C\" __host__ __device__ const volatile void *{NAME_FUNCTION}{index}()");
         _ = write!(text, "\n{head} {{ return (const volatile void *)({name}); }}");
         text
     })
