@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::front_end::Side;
 use crate::{Error, Result, Toolchain, cannot, edits, write};
 
-/// Each name expression becomes a function with this name and a number, which returns its address.
-const NAME_FUNCTION: &str = "__warploom_name_";
+/// Each name expression becomes a variable with this name and a number, which holds its address.
+const NAME_VARIABLE: &str = "__warploom_name_";
 
 /// A file that is not on disk.
 #[derive(Clone, Debug)]
@@ -85,7 +85,7 @@ impl Toolchain {
             }
         }
         let mut text = input.source.contents.clone();
-        text.extend(name_functions(input.names).bytes());
+        text.extend(name_variables(input.names).bytes());
         let name = &input.source.name;
         let is_taken = name.ends_with(['/', '.']) || input.headers.iter().any(|header| header.name == *name);
         let source = place(&if is_taken { format!("{name}.cu") } else { name.clone() }, &text)?;
@@ -111,7 +111,7 @@ impl Toolchain {
         let messages = device.diagnostics.concat();
         let Some(ir) = device.ir else { return Err(Error::Program(messages)) };
         self.warn(&messages);
-        let (ir, symbols) = edits::take_returned_symbols(&self.without_host(ir), NAME_FUNCTION);
+        let (ir, symbols) = edits::take_named_symbols(&self.without_host(ir), NAME_VARIABLE);
         let named = |(name, symbol): (&String, Option<String>)| {
             symbol.ok_or_else(|| {
                 Error::Program(format!("error: `{name}` is not a kernel or a variable's address\n"))
@@ -129,11 +129,11 @@ fn nested_folder(work: &Path, input: &InMemory) -> PathBuf {
     (0..=depths.max().unwrap_or(0)).fold(work.to_owned(), |folder, _| folder.join("source"))
 }
 
-/// They are for both sides, since clang 19 does not let a device function name a kernel.
-fn name_functions(names: &[String]) -> String {
+/// Variables, since clang 19 does not let a device function name a kernel.
+fn name_variables(names: &[String]) -> String {
     names.iter().enumerate().fold("\n".to_owned(), |mut text, (index, name)| {
-        let head = format!("extern \"C\" __host__ __device__ const volatile void *{NAME_FUNCTION}{index}()");
-        _ = write!(text, "\n{head} {{ return (const volatile void *)({name}); }}");
+        let variable = format!("__device__ const volatile void *{NAME_VARIABLE}{index}");
+        _ = write!(text, "\n{variable} = (const volatile void *)({name});");
         text
     })
 }

@@ -17,7 +17,7 @@ pub use class_arguments::pass_by_address;
 pub use extern_variables::{define_on_device, define_on_host, extern_variables};
 pub use linkage::{close_module, open_static_variables};
 pub use managed::mark_managed;
-pub use name_expressions::take_returned_symbols;
+pub use name_expressions::take_named_symbols;
 pub use registration::PLACEHOLDER;
 
 /// Edits the host side of a translation unit, whose id is given if its device code is relocatable.
