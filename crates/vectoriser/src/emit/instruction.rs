@@ -118,6 +118,9 @@ impl Emitter<'_> {
                 );
             }
             rows.push(match inst.op {
+                _ if count > 1 && ordering != Ordering::Weak => {
+                    self.simd.move_whole(transfer, &across(&operands, row))
+                }
                 Op::Load(_) => self.simd.load(transfer, one_address || on.known() == Some(1)),
                 Op::Atomic(op, _) => {
                     self.note(Slowness::Atomic, inst.location);

@@ -184,6 +184,31 @@ impl Simd {
         (0..transfer.count).map(element).collect()
     }
 
+    /// Moves each lane's elements in one access, as a GPU does: programs pass a flag and its value between
+    /// blocks in one vector. It stores the `values`, or loads if there are none.
+    pub fn move_whole(&mut self, transfer: Transfer, values: &[&Row]) -> Vec<Row> {
+        let scattered = self.scattered(transfer.memory, transfer.address);
+        let whole = Ty::of(transfer.ty).times(transfer.count);
+        let results = vec![transfer.ty; transfer.count as usize - values.len()];
+        let inputs = [&[&scattered.index], values].concat();
+        for_each_lane(self, transfer.on, &inputs, &results, |simd, scalars| {
+            let f = &mut simd.f;
+            let pointer = f.index(scattered.pointer, scalars[0], scattered.scale);
+            if values.is_empty() {
+                let loaded = f.effect(whole, format!("load volatile {whole}, $0, align 1"), &[pointer]);
+                let element = |element: u32| {
+                    let which = f.constant(Ty::int(32), element.into());
+                    f.extract(loaded, which)
+                };
+                return (0..transfer.count).map(element).collect();
+            }
+            let nothing = f.constant(whole, 0);
+            let vector = (0..).zip(&scalars[1..]).fold(nothing, |vector, (at, &it)| f.insert(vector, it, at));
+            f.effect(Ty::VOID, "store volatile $0, $1, align 1", &[vector, pointer]);
+            Vec::new()
+        })
+    }
+
     pub(super) fn scatter(&mut self, transfer: Transfer, scattered: &Scattered, values: &[&Row]) {
         let size = i64::from(transfer.ty.bytes());
         let at_once = transfer.on.constants().is_some() && scattered.index.constants().is_some();
