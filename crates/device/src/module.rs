@@ -102,6 +102,10 @@ impl Code {
             .ok_or_else(|| CUDA_ERROR_NOT_FOUND.because(format!("there is no kernel `{name}`")))
     }
 
+    pub(crate) fn origins(&self, name: &str) -> Result<Vec<Option<(u32, String)>>> {
+        self.program.origins(name).map_err(refusal)
+    }
+
     pub(crate) fn kernel(&self, name: &str) -> Result<Arc<Tiers>> {
         self.signature(name)?;
         let mut kernels = self.kernels.lock();

@@ -52,6 +52,9 @@ pub trait Observer: Sync {
         None
     }
 
+    /// A graph is about to give its operations to a stream.
+    fn graph_launched(&self) {}
+
     /// A stream begins the copy or memset at `position`.
     fn transferring(&self, stream: &Stream, position: u64, work: &Work) {}
 

@@ -12,7 +12,17 @@ use crate::{passes, translate};
 /// The most static shared memory, or local memory in one function. A GPU allows far less of either.
 const MAX_EXTENT: u64 = 1 << 24;
 
-pub fn lower(program: &Program, signature: &Signature) -> Result<ir::Kernel> {
+/// What the instructions' locations are to tell. The code is the same either way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Locate {
+    Source,
+    /// The "file" is the opcode of an instruction of the PTX, and the "line" is its number.
+    Instruction {
+        count: u32,
+    },
+}
+
+pub fn lower(program: &Program, signature: &Signature, locate: Locate) -> Result<ir::Kernel> {
     let kernel = ir::Kernel {
         name: signature.name.clone(),
         entry: FunctionId::new(0),
@@ -23,7 +33,7 @@ pub fn lower(program: &Program, signature: &Signature) -> Result<ir::Kernel> {
         parameter_size: signature.parameter_size,
     };
     let (queue, functions, variables, files) = Default::default();
-    let mut parts = KernelParts { kernel, queue, functions, variables, files, reserved: None };
+    let mut parts = KernelParts { kernel, locate, queue, functions, variables, files, reserved: None };
     parts.function(signature.function);
     while let Some(&next) = parts.queue.get(parts.kernel.functions.len()) {
         let draft = translate::function(program, signature, &mut parts, next)?;
@@ -40,6 +50,7 @@ pub fn lower(program: &Program, signature: &Signature) -> Result<ir::Kernel> {
 /// A kernel that is being put together.
 pub struct KernelParts {
     pub kernel: ir::Kernel,
+    pub locate: Locate,
     /// Every function met so far, in the order of their numbers.
     queue: Vec<FunctionRef>,
     functions: FxHashMap<FunctionRef, FunctionId>,

@@ -7,7 +7,7 @@ use warploom_ir as ir;
 use warploom_ptx as ptx;
 
 use crate::error::{Error, ErrorKind, Result, invalid};
-use crate::kernel;
+use crate::kernel::{self, Locate};
 use crate::link::{FunctionRef, Linked, Symbol, identity};
 
 /// The latest `.version` that we take. What a version adds is refused instruction by instruction.
@@ -138,8 +138,20 @@ impl Program {
 
     /// Lowers a kernel with every function that it reaches.
     pub fn kernel(&self, name: &str) -> Result<ir::Kernel> {
+        self.lower(name, Locate::Source)
+    }
+
+    /// For each instruction of each function of [`kernel`](Self::kernel), in order, the instruction of the PTX that it
+    /// is a part of: a number that tells that from all others, and its opcode with its modifiers.
+    pub fn origins(&self, name: &str) -> Result<Vec<Option<(u32, String)>>> {
+        let kernel = self.lower(name, Locate::Instruction { count: 0 })?;
+        let insts = kernel.functions.values().flat_map(ir::Function::insts);
+        Ok(insts.map(|inst| inst.location.map(|at| (at.line, kernel.files[at.file].clone()))).collect())
+    }
+
+    fn lower(&self, name: &str, locate: Locate) -> Result<ir::Kernel> {
         match self.signature(name) {
-            Some(signature) => kernel::lower(self, signature),
+            Some(signature) => kernel::lower(self, signature, locate),
             None => invalid(format!("there is no kernel `{name}`")),
         }
     }

@@ -67,6 +67,16 @@ impl Gpu {
         GPUS.iter().find(is_it).ok_or_else(|| format!("one of {}", GPUS.map(|gpu| gpu.name).join(", ")))
     }
 
+    /// The multiply-adds of 16-bit floats that one multiprocessor's tensor cores do in a cycle, or zero if it has none.
+    pub fn tensor_lanes(&self) -> u32 {
+        match self.model.capability {
+            (..7, _) => 0,
+            (8, 0) => 1024,
+            (7 | 8, _) => 512,
+            _ => 2048,
+        }
+    }
+
     /// Operations a second with this many lanes in each multiprocessor, where a multiply-add counts as two.
     pub fn peak_flops(&self, lanes: u32) -> f64 {
         2e3 * f64::from(self.model.clock_khz) * f64::from(lanes * self.model.multiprocessors)

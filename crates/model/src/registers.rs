@@ -117,6 +117,12 @@ impl KnownRegisters {
         let named = self.0.iter().filter(|(part, _)| spellings.iter().any(|name| name.contains(part)));
         named.max_by_key(|(part, _)| part.len()).map(|&(_, count)| count)
     }
+
+    /// The names that are part of none of these spellings.
+    pub fn unmatched(&self, spellings: &[&str]) -> impl Iterator<Item = &str> {
+        let names = self.0.iter().map(|(part, _)| part.as_str());
+        names.filter(|part| !part.is_empty() && !spellings.iter().any(|name| name.contains(part)))
+    }
 }
 
 impl FromStr for KnownRegisters {

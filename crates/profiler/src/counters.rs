@@ -20,6 +20,7 @@ counters! {
     GlobalStoreBytes = "global_store_bytes",
     GlobalAtomicRequests = "global_atomic_requests",
     GlobalAtomicSectors = "global_atomic_sectors",
+    HostSectors = "global_host_sectors",
     GlobalLines = "global_lines",
     ExcessSectors = "global_excess_sectors",
     SharedLoadRequests = "shared_load_requests",
@@ -39,6 +40,7 @@ counters! {
     TextureFetches = "texture_fetches",
     Branches = "branches",
     DivergentBranches = "divergent_branches",
+    DivergentExits = "divergent_loop_exits",
     Barriers = "barriers",
     Instructions = "instructions",
     ActiveLanes = "active_lanes",
@@ -46,20 +48,24 @@ counters! {
     Single = "single_instructions",
     Double = "double_instructions",
     Special = "special_instructions",
+    Tensor = "tensor_instructions",
     Memory = "memory_instructions",
     Control = "control_instructions",
     Warp = "warp_instructions",
     SingleFlops = "single_flops",
     DoubleFlops = "double_flops",
+    TensorFlops = "tensor_flops",
+    Conversions = "precision_conversions",
     LoadWaits = "load_waits",
 }
 
 /// The kinds of instruction, which add up to [`Counter::Instructions`].
-pub const MIX: [(Counter, &str); 7] = [
+pub const MIX: [(Counter, &str); 8] = [
     (Counter::Integer, "integer"),
     (Counter::Single, "single"),
     (Counter::Double, "double"),
     (Counter::Special, "special"),
+    (Counter::Tensor, "tensor"),
     (Counter::Memory, "memory"),
     (Counter::Control, "control"),
     (Counter::Warp, "warp"),
@@ -94,7 +100,7 @@ impl Counters {
     }
 
     pub fn flops(&self) -> u64 {
-        self.sum(&[Counter::SingleFlops, Counter::DoubleFlops])
+        self.sum(&[Counter::SingleFlops, Counter::DoubleFlops, Counter::TensorFlops])
     }
 
     /// The lanes that are on in the average instruction.

@@ -8,10 +8,10 @@
 mod advice;
 mod counters;
 mod estimate;
-mod joining;
 mod plan;
 mod profile;
 mod ranges;
+mod record;
 mod report;
 mod request;
 mod sample;
@@ -26,6 +26,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use warploom_api::Error;
 use warploom_device::sync::Mutex;
 use warploom_device::{
     Allocation, Blocks, Context, Launch, LaunchObserver, Observer, Operation, Platform, Stream, demangled,
@@ -37,13 +38,14 @@ pub use crate::ranges::{pop_range, push_range};
 
 use crate::plan::Plan;
 use crate::profile::{Profile, Setup};
+use crate::record::Record;
 use crate::report::Report;
 use crate::sample::Sample;
 use crate::tally::{Tally, Watcher};
 use crate::timeline::{Entry, Task};
 
-/// Each kernel's first launches keep their own lines. Later ones only add theirs to the kernel's.
-const LAUNCHES_WITH_LINES: u64 = 100;
+/// A failure of a function with one of these in its name leaves work out of the profile.
+const WORK: [&str; 5] = ["Launch", "Malloc", "MemAlloc", "Memcpy", "Memset"];
 
 /// Makes the profiler of this process, which writes its report to `output` at exit.
 pub fn start(output: &Path) -> &'static dyn Observer {
@@ -58,40 +60,21 @@ struct Profiler {
     record: Arc<Mutex<Record>>,
 }
 
-#[derive(Default)]
-struct Record {
-    plans: Vec<Arc<Plan>>,
-    launches: Vec<Option<Profile>>,
-    kernels: Vec<Profile>,
-    entries: Vec<Entry>,
-    allocated: u64,
-}
-
 fn gpu() -> &'static Gpu {
     Platform::started().and_then(Platform::gpu).unwrap_or(Gpu::USUAL)
 }
 
-impl Record {
-    fn submit(&mut self, stream: &Stream, position: u64, task: Task) {
-        let ranges = ranges::current();
-        self.entries.push(Entry::Operation {
-            stream: stream.id(),
-            kind: stream.kind(),
-            position,
-            task,
-            ranges,
-        });
-    }
-}
-
 impl Observer for Profiler {
     fn allocated(&self, allocation: &Allocation) {
-        self.record.lock().allocated += allocation.size;
+        let mut record = self.record.lock();
+        record.allocated += allocation.size;
+        record.on_host.extend(allocation.kind.is_host().then_some(*allocation));
     }
 
     fn freed(&self, allocation: &Allocation) {
         let mut record = self.record.lock();
         record.allocated = record.allocated.saturating_sub(allocation.size);
+        record.on_host.retain(|other| other.id != allocation.id);
     }
 
     fn submitted(&self, stream: &Stream, position: u64, operation: &Operation) {
@@ -118,7 +101,7 @@ impl Observer for Profiler {
         let known =
             record.plans.iter().find(|plan| Arc::ptr_eq(&plan.kernel, function.shared_kernel())).cloned();
         let plan = known.unwrap_or_else(|| {
-            let plan = Arc::new(Plan::new(function.shared_kernel()));
+            let plan = Arc::new(Plan::new(function, gpu()));
             record.plans.push(plan.clone());
             plan
         });
@@ -135,17 +118,28 @@ impl Observer for Profiler {
             number: record.launches.len() - 1,
             setup,
             sample: self.sample.and_then(|size| Sample::of(shape.blocks(), size)),
+            on_host: record.on_host.clone(),
             tally: Mutex::default(),
             failed: AtomicBool::new(false),
             record: self.record.clone(),
         }))
     }
 
+    fn graph_launched(&self) {
+        self.record.lock().uses_graphs = true;
+    }
+
+    fn call_failed(&self, function: &str, code: &str, error: &Error) {
+        if WORK.iter().any(|part| function.contains(part)) {
+            self.record.lock().refuse(function, code, error.reason());
+        }
+    }
+
     fn exit(&self) {
         let record = self.record.lock();
         let write = || {
             let mut file = BufWriter::new(File::create(&self.output)?);
-            Report::new(gpu(), &record.launches, &record.kernels, &record.entries).write(&mut file)?;
+            Report::new(gpu(), &record).write(&mut file)?;
             file.flush()
         };
         if let Err(error) = write() {
@@ -159,6 +153,7 @@ struct Running {
     number: usize,
     setup: Setup,
     sample: Option<Sample>,
+    on_host: Vec<Allocation>,
     tally: Mutex<Tally>,
     failed: AtomicBool,
     record: Arc<Mutex<Record>>,
@@ -183,7 +178,8 @@ impl LaunchObserver for Running {
     }
 
     fn run(&self, mut blocks: Blocks) -> Result<(), Fault> {
-        let mut watcher = Watcher::new(&self.setup.plan, gpu(), blocks.setting(), blocks.arena());
+        let mut watcher =
+            Watcher::new(&self.setup.plan, gpu(), blocks.setting(), blocks.arena(), &self.on_host);
         let outcome = self.run_watched(&mut blocks, &mut watcher);
         self.tally.lock().add(watcher.finish());
         self.failed.fetch_or(outcome.is_err(), Relaxed);
@@ -197,17 +193,7 @@ impl LaunchObserver for Running {
             return;
         }
         let mut record = self.record.lock();
-        let mut profile = Profile::new(self.setup.clone(), &tally, failed, gpu(), record.allocated);
-        match record.kernels.iter_mut().find(|kernel| Arc::ptr_eq(&kernel.setup.plan, &self.setup.plan)) {
-            Some(kernel) => {
-                kernel.add(&profile);
-                if kernel.launches > LAUNCHES_WITH_LINES {
-                    profile.lines.clear();
-                }
-            }
-            None => record.kernels.push(profile.clone()),
-        }
-        profile.accesses.clear();
-        record.launches[self.number] = Some(profile);
+        let profile = Profile::new(self.setup.clone(), &tally, failed, gpu(), record.allocated);
+        record.finish(self.number, profile);
     }
 }

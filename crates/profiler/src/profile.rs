@@ -8,10 +8,10 @@ use warploom_ir::{Location, Space, WARP_SIZE};
 use warploom_model::{Gpu, Occupancy};
 
 use crate::counters::Counter::*;
-use crate::counters::Counters;
+use crate::counters::{Counters, ratio};
 use crate::estimate::{self, Estimate};
 use crate::plan::{Plan, Role};
-use crate::request::{Action, Cost};
+use crate::request::{Action, Cost, SECTOR};
 use crate::tally::{Tally, Traffic};
 
 /// A launch as it was asked for.
@@ -93,20 +93,31 @@ impl Profile {
             |count: u64| (u128::from(count) * u128::from(blocks) / u128::from(tally.blocks.max(1))) as u64;
         let mut lines = BTreeMap::<_, Counters>::new();
         for (site, runs) in setup.plan.sites.iter().zip(&tally.runs).filter(|(_, runs)| runs.warps > 0) {
-            let Some((kind, count)) = site.instructions else { continue };
+            if site.price.instructions.is_empty() && matches!(site.role, Role::Other) {
+                continue;
+            }
             let (line, warps, lanes) =
                 (lines.entry(line_of(site.location)).or_default(), scale(runs.warps), scale(runs.lanes));
-            line[kind] += warps * u64::from(count);
-            line[Instructions] += warps * u64::from(count);
-            line[ActiveLanes] += lanes * u64::from(count);
+            for &(kind, count) in &site.price.instructions {
+                let count = u64::from(count);
+                add(
+                    line,
+                    [(kind, warps * count), (Instructions, warps * count), (ActiveLanes, lanes * count)],
+                );
+            }
             line[LoadWaits] += warps * u64::from(site.waits);
-            if let Some((precision, each)) = site.flops {
+            if let Some((precision, each)) = site.price.flops {
                 line[precision] += lanes * u64::from(each);
             }
             match site.role {
-                Role::Branch => add(line, [(Branches, warps), (DivergentBranches, scale(runs.divergent))]),
+                Role::Branch { leaves_loop } => {
+                    let (divergent, exits) =
+                        (scale(runs.divergent), scale(runs.divergent) * u64::from(leaves_loop));
+                    add(line, [(Branches, warps), (DivergentBranches, divergent), (DivergentExits, exits)]);
+                }
                 Role::Texture => add(line, [(TextureRequests, warps), (TextureFetches, lanes)]),
                 Role::Barrier => line[Barriers] += warps,
+                Role::Conversion => line[Conversions] += warps,
                 Role::Access(_) | Role::Other => {}
             }
         }
@@ -119,6 +130,8 @@ impl Profile {
                 cost: Cost { units: scale(traffic.cost.units), ideal: scale(traffic.cost.ideal) },
                 bytes: scale(traffic.bytes),
                 lines: scale(traffic.lines),
+                lane_bytes: scale(traffic.lane_bytes),
+                host_sectors: scale(traffic.host_sectors),
                 worst: traffic.worst.clone(),
             };
             let key = AccessKey {
@@ -170,6 +183,16 @@ impl Profile {
         self.watched_blocks < self.blocks
     }
 
+    pub fn global(&self, action: Action) -> impl Iterator<Item = (&AccessKey, &Traffic)> {
+        self.accesses.iter().filter(move |(key, _)| (key.space, key.action) == (Space::Global, action))
+    }
+
+    /// How many times a block's threads ask for each byte of the sectors that it reads.
+    pub fn rereads(&self) -> f64 {
+        let wanted = self.global(Action::Load).map(|(_, traffic)| traffic.lane_bytes).sum();
+        ratio(wanted, self.estimate.sectors_read_by_blocks * SECTOR)
+    }
+
     /// Floating-point operations for each byte to or from the device's memory, if any moves.
     pub fn intensity(&self) -> Option<f64> {
         let bytes = self.estimate.memory_bytes;
@@ -178,8 +201,17 @@ impl Profile {
 
     /// The peak rate of the precision that it uses most.
     pub fn peak_flops(&self, gpu: &Gpu) -> f64 {
-        let is_double = self.counters[DoubleFlops] > self.counters[SingleFlops] && gpu.rates.double > 0;
-        gpu.peak_flops(if is_double { gpu.rates.double } else { gpu.rates.single })
+        let units = [
+            (SingleFlops, gpu.rates.single),
+            (DoubleFlops, gpu.rates.double),
+            (TensorFlops, gpu.tensor_lanes()),
+        ];
+        let most = units
+            .into_iter()
+            .rev()
+            .filter(|&(_, lanes)| lanes > 0)
+            .max_by_key(|&(kind, _)| self.counters[kind]);
+        gpu.peak_flops(most.map_or(0, |(_, lanes)| lanes))
     }
 
     pub fn file(&self, location: Location) -> &str {
@@ -210,7 +242,9 @@ fn count_traffic(line: &mut Counters, key: AccessKey, traffic: &Traffic) {
         _ => {}
     }
     match key.space {
-        Space::Global => line[ExcessSectors] += traffic.cost.excess(),
+        Space::Global => {
+            add(line, [(ExcessSectors, traffic.cost.excess()), (HostSectors, traffic.host_sectors)])
+        }
         Space::Shared => line[BankConflicts] += traffic.cost.excess(),
         _ => {}
     }

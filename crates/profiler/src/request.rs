@@ -80,6 +80,13 @@ impl Request {
         set(self.active(u32::MAX).map(|(_, address)| address))
     }
 
+    /// Turns off each lane whose address an earlier one has.
+    pub fn combine(&mut self) {
+        let is_first =
+            |&(lane, address): &(usize, u64)| self.active((1 << lane) - 1).all(|(_, it)| it != address);
+        self.lanes = self.active(u32::MAX).filter(is_first).fold(0, |lanes, (lane, _)| lanes | 1 << lane);
+    }
+
     /// The masks of the groups of `size` neighbouring lanes that have a lane on.
     fn groups(&self, size: u32) -> impl Iterator<Item = u32> {
         let masks = (0..32 / size).map(move |group| u32::MAX >> (32 - size) << (group * size));
@@ -93,9 +100,18 @@ impl Request {
                 self.groups(16).map(|half| self.half_warp_sectors(half)).sum()
             }
             (Coalescing::Lines, Action::Load) => pieces(distinct, LINE) * (LINE / SECTOR),
+            (_, Action::Atomic) => self.atomic_turns().iter().map(|&(_, turns)| turns).sum(),
             _ => pieces(distinct, SECTOR),
         };
         Cost { units, ideal: (distinct.len() as u64 * u64::from(self.bytes)).div_ceil(SECTOR) }
+    }
+
+    /// An address in each sector, and how often that sector goes. It carries one operation for each of its addresses.
+    pub fn atomic_turns(&self) -> SmallVec<[(u64, u64); 32]> {
+        let mut all: Set = self.active(u32::MAX).map(|(_, address)| address).collect();
+        all.sort_unstable();
+        let turns = |sector: &[u64]| sector.chunk_by(u64::eq).map(<[_]>::len).max().unwrap_or(0) as u64;
+        all.chunk_by(|a, b| a / SECTOR == b / SECTOR).map(|sector| (sector[0], turns(sector))).collect()
     }
 
     fn half_warp_sectors(&self, half: u32) -> u64 {

@@ -4,16 +4,20 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use warploom_device::{Allocation, MemoryKind};
 use warploom_engine::{Arena, Dim3, FaultKind, Launch};
 use warploom_interpreter::{Event, Observer};
 use warploom_ir::Space;
 use warploom_model::Gpu;
 
-use crate::plan::{Access, Plan, Role};
+use crate::plan::{Access, Combined, Plan, Role};
 use crate::request::{Action, Cost, LINE, Request, SECTOR, Set, pieces};
 
 /// The spaces that an access can turn out to reach.
 const SPACES: [Space; 4] = [Space::Global, Space::Shared, Space::Local, Space::Constant];
+
+/// About this many neighbouring bytes share a part of the second cache, where their atomics take turns.
+pub const SLICE: u64 = 512;
 
 /// How often a site ran.
 #[derive(Clone, Copy, Default)]
@@ -31,6 +35,10 @@ pub struct Traffic {
     /// Of global memory: the bytes that lanes wanted, and the lines that they were in.
     pub bytes: u64,
     pub lines: u64,
+    /// The bytes that lanes wanted, counted for each lane.
+    pub lane_bytes: u64,
+    /// The sectors that lie in the host's memory.
+    pub host_sectors: u64,
     pub worst: Example,
 }
 
@@ -57,6 +65,8 @@ impl Traffic {
         self.cost.ideal += other.cost.ideal;
         self.bytes += other.bytes;
         self.lines += other.lines;
+        self.lane_bytes += other.lane_bytes;
+        self.host_sectors += other.host_sectors;
         if other.worst.rank() > self.worst.rank() {
             self.worst = other.worst.clone();
         }
@@ -82,6 +92,14 @@ impl Footprint {
     pub fn sectors(&self) -> u64 {
         self.0.values().map(|bits| u64::from(bits.count_ones())).sum()
     }
+
+    /// With those that come along, since memory moves sectors in pairs.
+    pub fn paired_sectors(&self) -> u64 {
+        self.0
+            .values()
+            .map(|bits| 2 * u64::from(((bits | bits >> 1) & 0x5555_5555_5555_5555).count_ones()))
+            .sum()
+    }
 }
 
 #[derive(Default)]
@@ -95,7 +113,7 @@ pub struct Tally {
     pub written: Footprint,
     /// The sum over the blocks of the distinct sectors that each read.
     pub sectors_read_by_blocks: u64,
-    /// How many lanes made an atomic access to each address of global memory.
+    /// How many sectors of atomics went to each [`SLICE`] of global memory.
     pub atomics: FxHashMap<u64, u64>,
 }
 
@@ -114,10 +132,7 @@ impl Tally {
         self.read.take_in(&mut other.read);
         self.written.take_in(&mut other.written);
         self.sectors_read_by_blocks += other.sectors_read_by_blocks;
-        other
-            .atomics
-            .into_iter()
-            .for_each(|(address, lanes)| *self.atomics.entry(address).or_default() += lanes);
+        other.atomics.into_iter().for_each(|(slice, turns)| *self.atomics.entry(slice).or_default() += turns);
     }
 }
 
@@ -127,13 +142,15 @@ pub struct Watcher<'a> {
     gpu: &'a Gpu,
     /// The generic addresses of shared memory, local memory and the kernel's arguments.
     windows: [(Space, Range<u64>); 3],
+    /// Where kernels find the host's memory, in rising order.
+    host_memory: Vec<Range<u64>>,
     block: Dim3,
     read_by_block: Footprint,
     tally: Tally,
 }
 
 impl<'a> Watcher<'a> {
-    pub fn new(plan: &'a Plan, gpu: &'a Gpu, launch: &Launch, arena: &Arena) -> Self {
+    pub fn new(plan: &'a Plan, gpu: &'a Gpu, launch: &Launch, arena: &Arena, on_host: &[Allocation]) -> Self {
         let generic = |address: usize| (address as u64).wrapping_sub(launch.memory_offset);
         let arguments = launch.parameters.as_ptr_range();
         let windows = [
@@ -142,8 +159,15 @@ impl<'a> Watcher<'a> {
             (Space::Constant, arguments.start.addr()..arguments.end.addr()),
         ]
         .map(|(space, bytes)| (space, generic(bytes.start)..generic(bytes.end)));
+        let reached = |allocation: &Allocation| {
+            let shift = if allocation.kind == MemoryKind::Registered { launch.memory_offset } else { 0 };
+            let start = allocation.address.wrapping_sub(shift);
+            start..start.wrapping_add(allocation.size)
+        };
+        let mut host_memory: Vec<_> = on_host.iter().map(reached).collect();
+        host_memory.sort_unstable_by_key(|range| range.start);
         let tally = Tally { runs: vec![Runs::default(); plan.sites.len()], ..Tally::default() };
-        Self { plan, gpu, windows, block: [0; 3], read_by_block: Footprint::default(), tally }
+        Self { plan, gpu, windows, host_memory, block: [0; 3], read_by_block: Footprint::default(), tally }
     }
 
     pub fn finish(mut self) -> Tally {
@@ -159,7 +183,13 @@ impl<'a> Watcher<'a> {
     fn access(&mut self, site: usize, access: Access, event: &Event) {
         let (offset, mask) = (i64::from(access.offset), access.space.address_type().mask());
         let addresses = event.argument(0).map(|address| address.wrapping_add_signed(offset) & mask);
-        let request = Request { lanes: event.lanes(), addresses, bytes: access.bytes, action: access.action };
+        let mut request =
+            Request { lanes: event.lanes(), addresses, bytes: access.bytes, action: access.action };
+        if access.combined == Combined::Always
+            || (access.combined, request.lanes) == (Combined::InWholeWarps, u32::MAX)
+        {
+            request.combine();
+        }
         if access.space != Space::Generic {
             return self.request(site, access.space, request, event.warp());
         }
@@ -184,7 +214,7 @@ impl<'a> Watcher<'a> {
     }
 
     fn request(&mut self, site: usize, space: Space, request: Request, warp: u32) {
-        let (mut bytes, mut lines) = (0, 0);
+        let (mut bytes, mut lines, mut on_host) = (0, 0, false);
         let cost = match space {
             Space::Shared => request.wavefronts(self.gpu),
             Space::Local => request.local_sectors(),
@@ -192,12 +222,18 @@ impl<'a> Watcher<'a> {
             Space::Global | Space::Generic => {
                 let distinct = request.distinct();
                 (bytes, lines) = (distinct.len() as u64 * u64::from(request.bytes), pieces(&distinct, LINE));
-                self.touch(&request, &distinct);
+                let next = self.host_memory.partition_point(|range| range.end <= distinct[0]);
+                on_host = self.host_memory.get(next).is_some_and(|range| range.contains(&distinct[0]));
+                if !on_host {
+                    self.touch(&request, &distinct);
+                }
                 request.sectors(&distinct, self.gpu)
             }
         };
+        let (lane_bytes, host_sectors) =
+            (u64::from(request.lanes.count_ones() * request.bytes), if on_host { cost.units } else { 0 });
         let worst = Example { request, cost, block: self.block, warp };
-        let one = Traffic { requests: 1, cost, bytes, lines, worst };
+        let one = Traffic { requests: 1, cost, bytes, lines, lane_bytes, host_sectors, worst };
         self.tally.traffic.entry((site, space)).and_modify(|sum| sum.add(&one)).or_insert(one);
     }
 
@@ -207,7 +243,9 @@ impl<'a> Watcher<'a> {
             Action::Store => self.tally.written.insert(distinct),
             Action::Atomic => {
                 self.tally.written.insert(distinct);
-                request.active(u32::MAX).for_each(|(_, at)| *self.tally.atomics.entry(at).or_default() += 1);
+                for (address, turns) in request.atomic_turns() {
+                    *self.tally.atomics.entry(address / SLICE).or_default() += turns;
+                }
             }
         }
     }
@@ -226,8 +264,17 @@ impl Observer for Watcher<'_> {
         runs.warps += 1;
         runs.lanes += u64::from(lanes.count_ones());
         match self.plan.sites[site].role {
-            Role::Access(access) => self.access(site, access, event),
-            Role::Branch => {
+            Role::Access(access) => {
+                self.access(site, access, event);
+                if let Some(further) = access.second {
+                    self.access(
+                        site,
+                        Access { offset: access.offset.wrapping_add(further), ..access },
+                        event,
+                    );
+                }
+            }
+            Role::Branch { .. } => {
                 let conditions = event.argument(0).into_iter().enumerate();
                 let taken = lanes & conditions.fold(0, |taken, (lane, bit)| taken | (bit as u32 & 1) << lane);
                 runs.divergent += u64::from(taken != 0 && taken != lanes);

@@ -7,10 +7,11 @@ use rustc_hash::FxHashMap;
 use warploom_device::{MemoryKind, Span, StreamKind, Work};
 use warploom_model::Gpu;
 
+use crate::estimate::link_seconds;
+
 /// What a transfer costs before its first byte.
-const TRANSFER_SECONDS: f64 = 2e-6;
-/// The share of the link's peak rate that pinned memory gets, and the bytes a second that pageable memory can.
-const LINK_EFFICIENCY: f64 = 0.8;
+pub const TRANSFER_SECONDS: f64 = 2e-6;
+/// The most bytes a second that pageable memory gives or takes.
 const PAGEABLE_RATE: f64 = 10e9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +87,7 @@ pub struct Bar {
     /// The legacy default stream is 0, and the others count from 1 in the order of their first use.
     pub stream: usize,
     pub bytes: u64,
+    pub pageable: bool,
     /// The NVTX ranges in which it was asked for, outermost first.
     pub ranges: Vec<String>,
     pub start: f64,
@@ -143,7 +145,7 @@ impl Timeline {
                     )
                 }
                 Task::Transfer { kind, bytes, pageable } => {
-                    (kind, None, bytes, TRANSFER_SECONDS + bytes as f64 / rate(gpu, kind, pageable), 1.0)
+                    (kind, None, bytes, TRANSFER_SECONDS + moving(gpu, kind, bytes, pageable), 1.0)
                 }
             };
             let engine =
@@ -161,7 +163,17 @@ impl Timeline {
                 numbers.push(stream);
             }
             let stream = numbers.iter().position(|&known| known == stream).map_or(0, |index| index + 1);
-            bars.push(Bar { kind, launch: number, stream, bytes, ranges: ranges.clone(), start, seconds });
+            let pageable = matches!(task, Task::Transfer { pageable: true, .. });
+            bars.push(Bar {
+                kind,
+                launch: number,
+                stream,
+                bytes,
+                pageable,
+                ranges: ranges.clone(),
+                start,
+                seconds,
+            });
         }
         Self(bars)
     }
@@ -186,13 +198,14 @@ impl Ends {
     }
 }
 
-/// Bytes a second.
-fn rate(gpu: &Gpu, kind: Kind, pageable: bool) -> f64 {
-    let link = 1e9 * f64::from(gpu.rates.link) * LINK_EFFICIENCY;
+/// The seconds from a transfer's first byte to its last.
+fn moving(gpu: &Gpu, kind: Kind, bytes: u64, pageable: bool) -> f64 {
     match kind {
-        Kind::ToDevice | Kind::ToHost if pageable => link.min(PAGEABLE_RATE),
-        Kind::ToDevice | Kind::ToHost => link,
-        Kind::OnDevice => gpu.model.bandwidth() / 2.0,
-        Kind::Kernel | Kind::Memset => gpu.model.bandwidth(),
+        Kind::ToDevice | Kind::ToHost if pageable => {
+            link_seconds(gpu, bytes).max(bytes as f64 / PAGEABLE_RATE)
+        }
+        Kind::ToDevice | Kind::ToHost => link_seconds(gpu, bytes),
+        Kind::OnDevice => 2.0 * bytes as f64 / gpu.model.bandwidth(),
+        Kind::Kernel | Kind::Memset => bytes as f64 / gpu.model.bandwidth(),
     }
 }

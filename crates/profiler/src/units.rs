@@ -20,7 +20,7 @@ pub fn figure(number: f64) -> String {
 }
 
 pub fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
+    format!("{}%", (100.0 * share).round())
 }
 
 pub fn bytes(number: u64) -> String {

@@ -15,6 +15,7 @@ pub fn main(arguments: &[String]) -> Result {
 
 pub fn watch(arguments: &[String], start: tool::Start) -> Result {
     let (files, arguments) = Files::extract(arguments, &["--json", "--sarif", "--suppress"])?;
+    files.check_outputs(&["--json", "--sarif"], &arguments)?;
     let mut suppressions = Suppressions::default();
     for path in files.of("--suppress") {
         let rules = fs::read(path).map_err(cannot("read", path))?;
@@ -41,5 +42,5 @@ pub fn watch(arguments: &[String], start: tool::Start) -> Result {
     if found.iter().any(|finding| finding.severity == Severity::Error) {
         std::process::exit(1);
     }
-    tool::exit(status)
+    std::process::exit(tool::code(status))
 }

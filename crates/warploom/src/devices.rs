@@ -67,7 +67,9 @@ pub fn main(arguments: &[String]) -> Result {
 }
 
 fn none_because(why: &str) -> String {
-    format!("none: {}\n", why.trim().trim_start_matches("warploom: ").trim_start_matches("error: "))
+    // It was this command that forced the choice, not the user.
+    let starts = ["warploom: ", "error: ", "WARPLOOM_DEVICE is gpu, but "];
+    format!("none: {}\n", starts.iter().fold(why.trim(), |why, start| why.trim_start_matches(start)))
 }
 
 pub fn devices(

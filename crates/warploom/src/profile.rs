@@ -1,6 +1,7 @@
 //! `warploom profile`. The profiler in each process of the program writes a report, and this joins them.
 
 use std::collections::BTreeMap;
+use std::os::unix::process::ExitStatusExt;
 
 use warploom_model::Gpu;
 use warploom_toolchain::Error;
@@ -24,13 +25,14 @@ pub fn main(arguments: &[String]) -> Result {
 
 pub fn watch(arguments: &[String], start: tool::Start) -> Result {
     let (files, mut arguments) = Files::extract(arguments, &["--json", "--html"])?;
+    files.check_outputs(&["--json", "--html"], &arguments)?;
     let own = arguments.split(|argument| argument == "--").next().unwrap_or_default();
     let model = settings::Settings::extract(own)?.0.value(settings::MODEL);
     if model.is_none_or(|name| ["", "auto"].contains(&&*name)) {
         arguments.insert(own.len(), format!("--model={}", Gpu::USUAL.name));
     }
     let Some(outcome) = tool::run("profile", start, &arguments)? else { return Ok(()) };
-    let report = Report::of(&outcome.outputs);
+    let (mut report, status) = (Report::of(&outcome.outputs), tool::code(outcome.status));
     for text in report.values("text") {
         let text = serde_json::from_str::<String>(text);
         eprint!(
@@ -38,13 +40,18 @@ pub fn watch(arguments: &[String], start: tool::Start) -> Result {
             text.map_err(|_| Error::Program("warploom: error: the profile is cut short\n".into()))?
         );
     }
+    let absence = match outcome.status.signal() {
+        Some(signal) => format!("there is no profile: signal {signal} ended the program before its exit"),
+        None => "there is no profile: the program did not use CUDA, or did not reach its exit".to_owned(),
+    };
+    let warning = serde_json::json!(absence).to_string();
     if report.values("text").is_empty() {
-        eprintln!("warploom: there is no profile: the program did not use CUDA, or did not reach its exit");
+        eprintln!("warploom: {absence}");
+        report.0.insert("warnings", vec![&warning]);
     }
-    files.write("--json", || report.json(&["launches", "kernels", "advice", "transfers", "timeline"]))?;
-    files
-        .write("--html", || page(&report.json(&["kernels", "advice", "transfers", "timeline", "sources"])))?;
-    tool::exit(outcome.status)
+    files.write("--json", || report.json(status, "launches"))?;
+    files.write("--html", || page(&report.json(status, "sources")))?;
+    std::process::exit(status)
 }
 
 /// For each field, its values as JSON.
@@ -62,11 +69,12 @@ impl<'a> Report<'a> {
         self.0.get(field).map_or(&[], Vec::as_slice)
     }
 
-    /// An object with the model and these lists.
-    fn json(&self, lists: &[&str]) -> String {
-        let list = |field: &&str| format!(",\n\"{field}\": [\n{}\n]", self.values(field).join(",\n"));
+    /// An object with what both reports have, and one more list.
+    fn json(&self, status: i32, more: &str) -> String {
+        let list = |field| format!(",\n\"{field}\": [\n{}\n]", self.values(field).join(",\n"));
+        let lists = [more, "kernels", "advice", "warnings", "transfers", "timeline"].map(list).concat();
         let model = self.values("model").first().unwrap_or(&"null");
-        format!("{{\"model\": {model}{}}}\n", lists.iter().map(list).collect::<String>())
+        format!("{{\"model\": {model},\n\"exit_status\": {status}{lists}}}\n")
     }
 }
 

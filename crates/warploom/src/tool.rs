@@ -1,6 +1,7 @@
 //! Runs a program with a tool attached to its CPU device, and collects what the tool wrote.
 
-use std::fs;
+use std::fs::{self, OpenOptions};
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
@@ -8,7 +9,10 @@ use std::process::{Command, ExitStatus};
 use warploom_cache::Cache;
 use warploom_toolchain::Error;
 
-use crate::Result;
+use crate::{Result, print};
+
+/// The endings of files that hold a program.
+const SOURCES: &str = "cu cuh c cc cpp cxx h hh hpp ptx py";
 
 /// Gives what a verb's arguments ask to run, or `None` if they asked for help and have had it.
 pub type Start = fn(&[String]) -> Result<Option<Command>>;
@@ -44,14 +48,53 @@ impl Files {
         Ok((Self(files), rest))
     }
 
+    /// Refuses, before a long run, a report that could not be written or that would destroy something.
+    pub fn check_outputs(&self, flags: &[&str], other_arguments: &[String]) -> Result {
+        let outputs = self.0.iter().filter(|(flag, path)| flags.contains(flag) && path != Path::new("-"));
+        for (flag, path) in outputs {
+            let refuse = |why: String| {
+                Err(Error::Usage(format!("`{flag}` would overwrite {}, {why}", path.display())))
+            };
+            let is_new = path.symlink_metadata().is_err();
+            // A pipe or a terminal loses nothing, and must not be opened twice.
+            if !is_new && !path.is_file() && !path.is_dir() {
+                continue;
+            }
+            OpenOptions::new().append(true).create(is_new).open(path).map_err(cannot("write", path))?;
+            let is_same = |other: &Path| identity(other) == identity(path);
+            let twin = self.0.iter().find(|(name, file)| name != flag && is_same(file));
+            if is_new {
+                fs::remove_file(path).map_err(cannot("remove", path))?;
+            }
+            if let Some((other, _)) = twin {
+                return refuse(format!("which is also the file of `{other}`"));
+            }
+            let is_source = path.extension().is_some_and(|end| SOURCES.split(' ').any(|it| it == end));
+            if !is_new && (is_source || other_arguments.iter().any(|argument| is_same(argument.as_ref()))) {
+                return refuse(format!(
+                    "which is an input\n  help: name the report first, as in `{flag} FILE program.cu`"
+                ));
+            }
+        }
+        Ok(())
+    }
+
     pub fn of(&self, flag: &str) -> impl Iterator<Item = &Path> {
         self.0.iter().filter(move |(name, _)| *name == flag).map(|(_, file)| file.as_path())
     }
 
-    /// Writes `text` to each file that `flag` names.
+    /// Writes `text` to each file that `flag` names. `-` is standard output.
     pub fn write(&self, flag: &str, text: impl Fn() -> String) -> Result {
-        self.of(flag).try_for_each(|path| fs::write(path, text()).map_err(cannot("write", path)))
+        self.of(flag).try_for_each(|path| match path == Path::new("-") {
+            true => print(&text()),
+            false => fs::write(path, text()).map_err(cannot("write", path)),
+        })
     }
+}
+
+/// What all names of one file share.
+fn identity(path: &Path) -> Option<(u64, u64)> {
+    path.metadata().ok().map(|file| (file.dev(), file.ino()))
 }
 
 pub fn cannot(verb: &'static str, path: &Path) -> impl FnOnce(std::io::Error) -> Error {
@@ -77,7 +120,7 @@ pub fn run(tool: &str, start: Start, arguments: &[String]) -> Result<Option<Outc
     Ok(Some(Outcome { status, outputs: files.iter().map(read).collect::<Result<_>>()? }))
 }
 
-/// Ends this process as a shell would report the program's end.
-pub fn exit(status: ExitStatus) -> ! {
-    std::process::exit(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0)))
+/// The program's end, as a shell would report it.
+pub fn code(status: ExitStatus) -> i32 {
+    status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0))
 }

@@ -92,6 +92,12 @@ impl Function {
         &self.tiers.kernel
     }
 
+    /// For each instruction of its code, in order, a number for the instruction of the PTX that it is a part of, and
+    /// that one's opcode. This lowers the kernel again.
+    pub fn origins(&self) -> Vec<Option<(u32, String)>> {
+        self.module.code().origins(self.name()).expect("what has been lowered once can be lowered again")
+    }
+
     /// Its module.
     pub fn module(&self) -> &Arc<Module> {
         &self.module

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use warploom_api::*;
 use warploom_device::sync::Mutex;
-use warploom_device::{Mark, Operation, Stream, Work, invalid, require};
+use warploom_device::{Mark, Operation, Stream, Work, invalid, observer, require};
 
 use super::nodes::successor;
 use super::user_object::References;
@@ -265,6 +265,7 @@ fn launch(executable: CUgraphExec, stream: CUstream) -> Result<()> {
     if let Some(mark) = executable.last_launch.take().filter(|mark| mark.stream().id() != stream.id()) {
         stream.submit(Operation::Wait(mark));
     }
+    observer().inspect(|observer| observer.graph_launched());
     executable.plan.reset_conditions(stream);
     let result = executable.plan.submit(stream);
     executable.last_launch = Some(stream.record(false).0);

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use warploom_ir::{File, Location};
 use warploom_ptx::{Function, Module, Position, Statement};
 
-use crate::kernel::KernelParts;
+use crate::kernel::{KernelParts, Locate};
 
 /// The name of the file that stands for the PTX text itself.
 const PTX_TEXT: &str = "<ptx>";
@@ -75,8 +75,11 @@ impl<'m> Lines<'m> {
         }
     }
 
-    pub fn locate(&self, parts: &mut KernelParts, ptx_line: u32) -> Option<Location> {
-        if self.has_source {
+    pub fn locate(&self, parts: &mut KernelParts, ptx_line: u32, opcode: &str) -> Option<Location> {
+        if let Locate::Instruction { count } = &mut parts.locate {
+            *count += 1;
+            Some(Location { line: *count, column: 0, file: parts.file(opcode) })
+        } else if self.has_source {
             self.current
         } else {
             Some(Location { file: parts.file(PTX_TEXT), line: ptx_line, column: 0 })

@@ -104,8 +104,8 @@ impl<'b> Translator<'b> {
                 Statement::BranchTargets(..) | Statement::CallTargets(_) => {}
                 Statement::Location { at, inlined_at } => lines.note(self.parts, *at, *inlined_at),
                 Statement::Instruction(instruction) => {
-                    self.b.set_location(lines.locate(self.parts, instruction.line));
                     let spelling = &self.names[instruction.opcode];
+                    self.b.set_location(lines.locate(self.parts, instruction.line, spelling));
                     let done = self.instruction(instruction, &mut opcodes);
                     let place = || lines.describe(self.parts, instruction.line);
                     done.map_err(|error| error.at(format_args!("{}: `{spelling}`", place())))?;

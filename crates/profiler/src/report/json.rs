@@ -25,6 +25,7 @@ impl Report<'_> {
         for (index, kernel) in self.kernels.iter().enumerate() {
             let own = self.advice.iter().filter(|(owner, _)| *owner == Some(index));
             let details = json!({
+                "label": self.label(kernel),
                 "launches": kernel.launches,
                 "accesses": kernel.accesses.iter().map(|(key, it)| access(kernel, key, it, gpu)).collect::<Value>(),
                 "occupancy_curves": curves(kernel, gpu),
@@ -35,6 +36,7 @@ impl Report<'_> {
         for (owner, it) in &self.advice {
             put("advice", advice(owner.map(|index| &self.kernels[index]), it))?;
         }
+        self.warnings.iter().try_for_each(|warning| put("warnings", json!(warning)))?;
         for kind in Kind::TRANSFERS {
             let total = self.timeline.total(kind);
             put("transfers", json!({ "kind": kind.name(), "count": total.count, "bytes": total.bytes }))?;
@@ -44,10 +46,11 @@ impl Report<'_> {
     }
 
     fn bar(&self, bar: &Bar) -> Value {
-        let kernel = bar.launch.and_then(|number| Some(&self.launches[number].as_ref()?.setup.name));
+        let kernel = bar.launch.and_then(|number| self.launches[number].as_ref());
         json!({
             "kind": bar.kind.name(),
-            "kernel": kernel,
+            "kernel": kernel.map(|it| &it.setup.name),
+            "label": kernel.map(|it| self.label(it)),
             "stream": bar.stream,
             "bytes": bar.bytes,
             "ranges": bar.ranges,
@@ -79,6 +82,7 @@ fn model(gpu: &Gpu) -> Value {
         "bytes_per_second": gpu.model.bandwidth(),
         "single_flops_per_second": gpu.peak_flops(gpu.rates.single),
         "double_flops_per_second": gpu.peak_flops(gpu.rates.double),
+        "tensor_flops_per_second": gpu.peak_flops(gpu.tensor_lanes()),
     })
 }
 
@@ -128,8 +132,9 @@ fn profile(profile: &Profile, gpu: &Gpu) -> Value {
 fn access(kernel: &Profile, key: &AccessKey, traffic: &Traffic, gpu: &Gpu) -> Value {
     let Example { request, cost, block, warp } = &traffic.worst;
     // Where an allocation lies differs from run to run. Its place within a line of the cache does not.
+    let line = if gpu.coalescing == Coalescing::HalfWarpInOrder { 256 } else { 128 };
     let origin = match key.space {
-        Space::Global | Space::Constant => request.distinct()[0] / 128 * 128,
+        Space::Global | Space::Constant => request.distinct()[0] / line * line,
         _ => 0,
     };
     let mut offsets = [None; 32];

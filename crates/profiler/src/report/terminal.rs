@@ -1,11 +1,8 @@
 //! The report for a terminal: each kernel with its launches summed, the copies, and then the advice.
 
-use std::path::Path;
-
-use warploom_ir::Location;
 use warploom_model::Gpu;
 
-use super::Report;
+use super::{Report, place};
 use crate::counters::Counter::{self, *};
 use crate::counters::{Counters, MIX, ratio};
 use crate::profile::Profile;
@@ -30,6 +27,19 @@ const TRAFFIC: [(&str, Counter, Counter, [&str; 2]); 10] = [
     ("textures", TextureRequests, TextureFetches, ["fetch", "fetches"]),
 ];
 
+type Column = (&'static str, fn(&Counters) -> u64);
+
+/// The table of lines has those that are not empty.
+const COLUMNS: [Column; 7] = [
+    ("divergent", |line| line[DivergentBranches]),
+    ("sectors", Counters::global_sectors),
+    ("wavefronts", Counters::wavefronts),
+    ("conflicts", |line| line[BankConflicts]),
+    ("local", Counters::local_sectors),
+    ("constant", |line| line[ConstantAddresses]),
+    ("texture", |line| line[TextureFetches]),
+];
+
 impl Report<'_> {
     pub(super) fn text(&self) -> String {
         let mut text = format!(
@@ -37,7 +47,7 @@ impl Report<'_> {
             self.gpu.product, self.gpu.name
         );
         for kernel in self.kernels {
-            text += &format!("\n{}\n", heading(kernel));
+            text += &format!("\n{}\n", heading(kernel, &self.label(kernel)));
             text.extend(
                 facts(kernel, self.gpu).iter().map(|(label, fact)| format!("  {label:<15} {fact}\n")),
             );
@@ -48,40 +58,45 @@ impl Report<'_> {
         }
         text += &self.copies();
         text += &self.advice();
+        text.extend(self.warnings.iter().map(|warning| format!("\nwarning: {warning}\n")));
         // Names and source lines come from the program, and must not steer the terminal.
         text.replace(|character: char| character.is_control() && character != '\n', " ")
     }
 
     /// The lines that cost most, in the order of the source.
     fn lines(&self, kernel: &Profile) -> String {
-        let weight = |line: &Counters| line[Instructions] + 4 * (line.global_sectors() + line.wavefronts());
+        let weight = |line: &Counters| {
+            let reads = line[ConstantAddresses] + line[TextureRequests];
+            line[Instructions]
+                + 4 * (line.global_sectors() + line.local_sectors() + line.wavefronts() + reads)
+        };
         let mut lines: Vec<_> = kernel.lines.iter().filter_map(|(&at, line)| Some((at?, line))).collect();
         lines.sort_by_key(|(_, line)| std::cmp::Reverse(weight(line)));
         lines.truncate(MOST_LINES);
         lines.sort_by_key(|&(at, _)| at);
-        let row = |[place, instructions, lanes, sectors, wavefronts, source]: [&str; 6]| {
-            let row = format!(
-                "  {place:<20} {instructions:>12} {lanes:>5} {sectors:>11} {wavefronts:>11}  {source}"
-            );
-            format!("{}\n", row.trim_end())
+        let mut rows = vec![String::new(); lines.len() + 1];
+        let mut column = |heading: &str, cells: Vec<String>, is_text: bool| {
+            let width = cells.iter().map(|cell| cell.chars().count()).fold(heading.len(), usize::max);
+            for (row, cell) in rows.iter_mut().zip([heading.to_owned()].into_iter().chain(cells)) {
+                *row += &if is_text { format!("  {cell:<width$}") } else { format!("  {cell:>width$}") };
+            }
         };
-        let mut text = format!("\n{}", row(["line", "instructions", "lanes", "sectors", "wavefronts", ""]));
-        for (at, line) in lines {
+        column("line", lines.iter().map(|&(at, _)| place(kernel, at)).collect(), true);
+        column("instructions", lines.iter().map(|(_, line)| count(line[Instructions])).collect(), false);
+        column("lanes", lines.iter().map(|(_, line)| figure(line.lanes())).collect(), false);
+        for (heading, amount) in
+            COLUMNS.into_iter().filter(|(_, amount)| lines.iter().any(|it| amount(it.1) > 0))
+        {
+            let cell = |line| Some(amount(line)).filter(|&number| number > 0).map(count).unwrap_or_default();
+            column(heading, lines.iter().map(|(_, line)| cell(line)).collect(), false);
+        }
+        let excerpt = |at| {
             let source = self.source_line(kernel, at).unwrap_or_default().trim();
             let more = if source.chars().count() > SOURCE_WIDTH { "…" } else { "" };
-            let source: String = source.chars().take(SOURCE_WIDTH).chain(more.chars()).collect();
-            let some = |number| if number == 0 { String::new() } else { count(number) };
-            let (sectors, wavefronts) = (some(line.global_sectors()), some(line.wavefronts()));
-            text += &row([
-                &place(kernel, at),
-                &count(line[Instructions]),
-                &figure(line.lanes()),
-                &sectors,
-                &wavefronts,
-                &source,
-            ]);
-        }
-        text
+            source.chars().take(SOURCE_WIDTH).chain(more.chars()).collect()
+        };
+        column("", lines.iter().map(|&(at, _)| excerpt(at)).collect(), true);
+        rows.iter().fold("\n".to_owned(), |text, row| text + row.trim_end() + "\n")
     }
 
     fn copies(&self) -> String {
@@ -103,7 +118,7 @@ impl Report<'_> {
                     text += &format!("   --> {} in kernel `{}`\n", place(kernel, at), kernel.setup.name);
                     text.extend(self.source_line(kernel, at).map(|line| format!("    | {}\n", line.trim())));
                 }
-                (Some(kernel), None) => text += &format!("   --> kernel `{}`\n", kernel.setup.name),
+                (Some(kernel), None) => text += &format!("   --> kernel `{}`\n", self.label(kernel)),
                 (None, _) => {}
             }
             text += &format!("    = help: {}\n", advice.cure);
@@ -118,16 +133,11 @@ impl Report<'_> {
     }
 }
 
-fn place(kernel: &Profile, at: Location) -> String {
-    format!("{}:{}", Path::new(kernel.file(at)).file_name().unwrap_or_default().display(), at.line)
-}
-
-fn heading(kernel: &Profile) -> String {
+fn heading(kernel: &Profile, label: &str) -> String {
     let (setup, launches) = (&kernel.setup, several(kernel.launches, "launch", "launches"));
     let which = if kernel.mixed { ", the slowest" } else { "" };
     format!(
-        "kernel `{}`: {launches}{which} with grid {} and block {}",
-        setup.name,
+        "kernel `{label}`: {launches}{which} with grid {} and block {}",
         shape(setup.shape.grid),
         shape(setup.shape.block)
     )
@@ -161,7 +171,11 @@ fn facts(kernel: &Profile, gpu: &Gpu) -> Vec<(&'static str, String)> {
         format!("{about}{registers} registers a thread, {shared} of shared memory a block"),
     );
     let (blocks, places) = (several(setup.shape.blocks(), "block", "blocks"), gpu.model.multiprocessors);
-    let waves = if setup.waves(gpu) < 0.01 { "under 0.01".into() } else { figure(setup.waves(gpu)) };
+    let waves = match setup.waves(gpu) {
+        ..0.01 => "under 0.01".into(),
+        // A wave that is barely begun must not be rounded away.
+        waves => figure((waves * 100.0).ceil() / 100.0),
+    };
     say("waves", true, format!("{waves}: {blocks} over {places} multiprocessors"));
 
     for (label, requests, cost, [unit, units]) in TRAFFIC {
@@ -177,6 +191,11 @@ fn facts(kernel: &Profile, gpu: &Gpu) -> Vec<(&'static str, String)> {
         }
         say(label, all[requests] > 0, fact);
     }
+    say(
+        "host memory",
+        all[HostSectors] > 0,
+        format!("{} of those sectors cross the link", count(all[HostSectors])),
+    );
     say("bank conflicts", all.wavefronts() > 0, count(all[BankConflicts]));
 
     let share = |&(kind, name)| {
@@ -191,10 +210,15 @@ fn facts(kernel: &Profile, gpu: &Gpu) -> Vec<(&'static str, String)> {
         format!("{} of 32 active; {divergent} of {branches} branches diverge", figure(all.lanes())),
     );
     say("barriers", all[Barriers] > 0, format!("{} arrivals of a warp", count(all[Barriers])));
+    let tensor = if all[TensorFlops] > 0 {
+        format!(", {} on tensor cores", count(all[TensorFlops]))
+    } else {
+        String::new()
+    };
     say(
         "FLOPs",
         all.flops() > 0,
-        format!("{} single, {} double", count(all[SingleFlops]), count(all[DoubleFlops])),
+        format!("{} single, {} double{tensor}", count(all[SingleFlops]), count(all[DoubleFlops])),
     );
     say("roofline", true, roofline(kernel, gpu));
     facts

@@ -55,6 +55,9 @@ const PROPERTIES: &[Property] = &[
     ("sources", "sources", "", |d| json!(d.model.map(|gpu| format!("the CUDA C Programming Guide; {}", gpu.sources)))),
 ];
 
+/// A model has these as the CPU device does, so they say nothing of its card.
+const FEATURES: [&str; 4] = ["copy_engines", "concurrent_kernels", "managed_memory", "cooperative_launch"];
+
 /// The columns of the comparison: a property's field, and a heading.
 const COLUMNS: &[(&str, &str)] = &[
     ("model", "name"),
@@ -166,7 +169,8 @@ pub fn listing(devices: &[Device]) -> String {
     for (number, device) in devices.iter().enumerate() {
         text += &format!("device {number}: {}\n", device.name);
         let row = |property: &Property| Some(format!("  {:<30} {}\n", property.1, device.text(property)?));
-        text.extend(PROPERTIES.iter().filter_map(row));
+        let is_own = |property: &&Property| device.model.is_none() || !FEATURES.contains(&property.0);
+        text.extend(PROPERTIES.iter().filter(is_own).filter_map(row));
     }
     text
 }

@@ -57,7 +57,8 @@ function drawOccupancy(kernel, model) {
 
 function drawRoofline(chosen, kernels, model) {
   const [bandwidth, single, double] = [model.bytes_per_second, model.single_flops_per_second, model.double_flops_per_second];
-  const top = Math.ceil(Math.log10(single * 1.3));
+  const tensor = chosen.counters.tensor_flops > 0 ? model.tensor_flops_per_second : 0;
+  const top = Math.ceil(Math.log10(Math.max(single, tensor) * 1.3));
   const decades = (from, to) => range(to - from + 1).map(step => 10 ** (from + step));
   const intensities = { ticks: decades(-2, 3), log: true, text: figure, title: "FLOPs for each byte of memory traffic" };
   const rates = { ticks: decades(top - 5, top), log: true, text: flops, title: "" };
@@ -67,10 +68,11 @@ function drawRoofline(chosen, kernels, model) {
       label(x(1000) - 4, y(peak) + drop, `${name}: ${flops(peak)}`, "end")];
     const point = kernel => {
       const [cx, cy, isChosen] = [x(kernel.estimate.flops_per_byte ?? 1000), y(kernel.estimate.flops_per_second), kernel === chosen];
-      return [svg("circle", { cx, cy, r: isChosen ? 8 : 5, fill: isChosen ? COLOURS.red : COLOURS.grey, stroke: "#fff", "stroke-width": 2 }, svg("title", {}, kernel.kernel)),
+      return [svg("circle", { cx, cy, r: isChosen ? 8 : 5, fill: isChosen ? COLOURS.red : COLOURS.grey, stroke: "#fff", "stroke-width": 2 }, svg("title", {}, kernel.label)),
         isChosen && label(cx + (cx > 560 ? -12 : 12), cy + 16, `~${flops(kernel.estimate.flops_per_second)}`, cx > 560 ? "end" : "start", "strong")];
     };
     return [roof(single, "single", {}, -7), double > 0 && roof(double, "double", { "stroke-dasharray": "3 6" }, 17),
+      tensor > 0 && roof(tensor, "tensor cores", { "stroke-dasharray": "12 6" }, -7),
       label(x(0.1), y(0.1 * bandwidth) - 44, `memory: ${figure(bandwidth / 1e9)} GB/s`),
       [...kernels.filter(kernel => kernel !== chosen), chosen].filter(kernel => kernel.estimate.flops_per_second > 0).map(point)];
   });
@@ -92,8 +94,8 @@ function drawTimeline({ timeline, transfers }, choose) {
   const bottom = streams.length * 42 + 4;
   const drawBar = bar => {
     const [left, top, [colour, kind]] = [x(bar.estimated_start), 6 + streams.indexOf(bar.stream) * 42, KINDS[bar.kind]];
-    const [width, name] = [Math.max(1.5, x(bar.estimated_start + bar.estimated_seconds) - left - 1), bar.kernel ?? `${bytes(bar.bytes)} ${kind}`];
-    return [box(left, top, width, 32, colour, { rx: 3, click: () => choose(bar.kernel) }, `${[...bar.ranges, name].join(" › ")}: ~${time(bar.estimated_seconds)}`),
+    const [width, name] = [Math.max(1.5, x(bar.estimated_start + bar.estimated_seconds) - left - 1), bar.label ?? `${bytes(bar.bytes)} ${kind}`];
+    return [box(left, top, width, 32, colour, { rx: 3, click: () => choose(bar.label) }, `${[...bar.ranges, name].join(" › ")}: ~${time(bar.estimated_seconds)}`),
       width > 8.5 * name.length && label(left + width / 2, top + 21, name, "middle", "inverse")];
   };
   const totals = Object.entries(KINDS).map(([kind, [colour, name]]) => {

@@ -14,7 +14,9 @@ const HEATS = {
   "wasted sectors": counters => total(counters, "global_excess_sectors"),
   "bank conflicts": counters => total(counters, "shared_bank_conflicts"),
   "divergent branches": counters => total(counters, "divergent_branches"),
-  "FLOPs": counters => total(counters, "single_flops", "double_flops"),
+  "FLOPs": counters => total(counters, "single_flops", "double_flops", "tensor_flops"),
+  "constant addresses": counters => total(counters, "constant_addresses"),
+  "texture fetches": counters => total(counters, "texture_fetches"),
 };
 // The lines shown around each that ran.
 const CONTEXT = 3;
@@ -52,12 +54,16 @@ function sourceRow(file, number, line, heat, hottest) {
     class: isWasteful(access) ? "chip bad" : "chip", "aria-pressed": access === chosen.access,
     click: event => { event.stopPropagation(); chooseAccess(access); },
   }, `${access.space} ${access.action}: ${costOf(access, Number((access.cost / access.requests).toPrecision(3)))}`);
+  const [fetches, splits] = ["texture_fetches", "divergent_branches"].map(name => line?.counters[name]);
+  const remarks = [fetches && `texture: ${several(fetches, "fetch", "fetches")}`,
+    splits && `${count(splits)} of ${count(line.counters.branches)} branches diverge`].filter(Boolean);
   return html("tr", {
     class: [!line && "idle", accesses.length && "touches", accesses.includes(chosen.access) && "chosen"].filter(Boolean).join(" "),
     style: `background: rgb(240 110 30 / ${amount ? 0.06 + 0.4 * amount / hottest : 0})`,
     click: () => chooseAccess(worstOf(accesses)),
   }, html("td", { class: "number" }, number),
-    html("td", { class: "code" }, sources.get(file)?.[number - 1], html("div", { class: "chips" }, accesses.map(chip))),
+    html("td", { class: "code" }, sources.get(file)?.[number - 1], html("div", { class: "chips" }, accesses.map(chip),
+      remarks.map(text => html("span", { class: "chip plain" }, text)))),
     html("td", { class: "amount" }, amount > 0 && count(amount)));
 }
 
@@ -95,7 +101,7 @@ function drawSpaces({ counters, registers, registers_estimated: isEstimate }) {
     ["texture", cell(several(counters.texture_requests, "request")), cell(several(counters.texture_fetches, "fetch", "fetches"))],
     traffic("global", "sector"),
   ]), note(`~${several(counters.instructions, "warp instruction")}: `,
-    ["integer", "single", "double", "special", "memory", "control", "warp"].filter(kind => counters[`${kind}_instructions`] > 0)
+    ["integer", "single", "double", "special", "tensor", "memory", "control", "warp"].filter(kind => counters[`${kind}_instructions`] > 0)
       .map(kind => `${percent(counters[`${kind}_instructions`] / counters.instructions)} ${kind}`).join(", "),
     `. ${several(counters.barriers, "arrival")} at barriers.`));
 }
@@ -117,15 +123,18 @@ function chooseKernel(kernel) {
   if (!kernel) return;
   Object.assign(chosen, { kernel, access: null });
   show("kernels", report.kernels.map(each => html("button", { "aria-pressed": each === kernel, click: () => chooseKernel(each) },
-    each.kernel, html("small", {}, `~${time(each.estimate.seconds)}`))));
+    each.label, html("small", {}, `~${time(each.estimate.seconds)}`))));
   for (const draw of [drawFigures, drawAdvice, drawBlocks, drawOccupancy, drawSpaces, drawTime]) draw(kernel, report.model);
   drawRoofline(kernel, report.kernels, report.model);
   chooseAccess(worstOf(kernel.accesses));
 }
 
 show("model", report.model?.product);
+show("warnings", [...report.warnings, report.exit_status !== 0 && `the program's exit status was ${report.exit_status}`]
+  .map(warning => warning && html("p", { class: "advice warning" }, warning)));
+document.getElementById("streams").hidden = !report.model;
 show("heat", Object.keys(HEATS).map(name => html("option", {}, name))).addEventListener("change", drawSource);
 document.getElementById("kernel").hidden = !report.kernels.length;
-drawTimeline(report, name => chooseKernel(report.kernels.find(kernel => kernel.kernel === name)));
+drawTimeline(report, label => chooseKernel(report.kernels.find(kernel => kernel.label === label)));
 // `page.html#name` opens at that kernel.
 chooseKernel(report.kernels.find(kernel => `#${encodeURIComponent(kernel.kernel)}` === location.hash) ?? report.kernels[0]);

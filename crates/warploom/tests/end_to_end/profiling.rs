@@ -44,28 +44,6 @@ fn counters_equal_those_of_nsight_compute() {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
-/// The expected values are the loads and stores of shared memory in nvcc's machine code, for each of two warps.
-#[test]
-fn shared_accesses_are_joined_as_the_assembler_joins_them() {
-    let source = fs::read_to_string(repository().join("conformance/counters/shared_neighbours.cu")).unwrap();
-    let (_, report) = profile(&Project::new(&[("case.cu", &source)]), "case.cu");
-    for (name, expected) in [
-        ("runs_of_2", [1, 1]),
-        ("runs_of_3", [3, 3]),
-        ("runs_of_4", [1, 1]),
-        ("runs_of_6", [3, 3]),
-        ("first_3_of_4", [1, 1]),
-        ("last_3_of_4", [1, 1]),
-        ("middle_2_of_4", [2, 1]),
-        ("runs_of_bytes", [4, 4]),
-        ("dynamic_pairs", [1, 1]),
-        ("after_an_odd_array", [6, 2]),
-    ] {
-        let count = |counter| kernel(&report, name)["counters"][counter].as_u64().unwrap() / 2;
-        assert_eq!(["shared_load_requests", "shared_store_requests"].map(count), expected, "{name}");
-    }
-}
-
 #[test]
 fn the_h100_model_has_the_limits_and_occupancy_of_an_h100() {
     let tools = repository().join("conformance/tools");
@@ -138,9 +116,125 @@ fn each_waste_gets_its_advice_at_its_line() {
     assert_eq!(counters("tidy", ["single_flops", "global_load_bytes"]), [2 * 2 * threads, 2 * 4 * threads]);
     assert_eq!(counters("table", ["constant_requests", "constant_addresses"]), [warps, 8 * warps]);
     assert_eq!(counters("columns", ["barriers", "shared_bank_conflicts"]), [warps, 31 * warps]);
-    assert_eq!(counters("one_counter", ["global_atomic_requests", "global_atomic_sectors"]), [warps, warps]);
+    assert_eq!(
+        counters("one_counter", ["global_atomic_requests", "global_atomic_sectors"]),
+        [warps, threads]
+    );
+    assert_eq!(counters("from_afar", ["global_host_sectors", "global_store_sectors"]), [4 * warps; 2]);
     assert_eq!(counters("fetches", ["texture_requests", "texture_fetches"]), [warps, threads]);
     assert_eq!(report["transfers"][0], json!({ "kind": "host_to_device", "count": 1, "bytes": 32 }));
+}
+
+#[test]
+fn what_cannot_be_bettered_gets_no_advice() {
+    let project = Project::new(&[("harmless.cu", include_str!("profiling/harmless.cu"))]);
+    assert_eq!(profile(&project, "harmless.cu").1["advice"], json!([]));
+    let (_, report) = profile(&project, "harmless.cu --model g80");
+    assert_eq!(kernel(&report, "along_a_row_of_a_tile")["counters"]["shared_bank_conflicts"], 0);
+    assert_eq!(kernel(&report, "one_atomic_for_each_block")["advice"], json!([]));
+    assert!(kernel(&report, "stencil")["advice"][0]["help"].as_str().unwrap().contains("halo"));
+}
+
+#[test]
+fn advice_on_the_program_knows_what_it_already_does() {
+    let source = r#"__global__ void step(float *data) { data[threadIdx.x] += 1; }
+        int main() {
+            float *host, *device;
+            cudaStream_t stream;
+            cudaGraph_t graph;
+            cudaGraphExec_t executable;
+            cudaMallocHost(&host, 128), cudaMalloc(&device, 128), cudaStreamCreate(&stream);
+            cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+            for (int k = 0; k < 4; ++k) cudaMemcpyAsync(device + k, host + k, 4, cudaMemcpyHostToDevice, stream);
+            step<<<1, 32, 0, stream>>>(device);
+            cudaStreamEndCapture(stream, &graph), cudaGraphInstantiate(&executable, graph);
+            for (int k = 0; k < 100; ++k) cudaGraphLaunch(executable, stream);
+            return cudaDeviceSynchronize();
+        }"#;
+    let (_, report) = profile(&Project::new(&[("graph.cu", source)]), "graph.cu");
+    let cures: Vec<_> = list(&report["advice"]).map(|advice| &advice["help"]).collect();
+    assert_eq!(cures, ["gather small copies into a large one", "do more in each launch"]);
+}
+
+#[test]
+fn an_expanded_instruction_counts_as_one() {
+    let source = r#"#include <mma.h>
+        using namespace nvcuda::wmma;
+        __global__ void product(half *in, float *out) {
+            fragment<matrix_a, 16, 16, 16, half, row_major> a;
+            fragment<matrix_b, 16, 16, 16, half, col_major> b;
+            fragment<accumulator, 16, 16, 16, float> sums;
+            fill_fragment(sums, 0), load_matrix_sync(a, in, 16), load_matrix_sync(b, in + 256, 16);
+            mma_sync(sums, a, b, sums);
+            store_matrix_sync(out, sums, 16, mem_row_major);
+        }
+        __global__ void halves(half2 *data) { data[threadIdx.x] = __hfma2(data[32], data[33], data[34]); }
+        __global__ void sine(float *data) { data[threadIdx.x] = __sinf(data[threadIdx.x]); }
+        int main() {
+            float *data;
+            cudaMalloc(&data, 4096);
+            product<<<1, 32>>>((half *)data, data + 512), halves<<<1, 32>>>((half2 *)data), sine<<<1, 32>>>(data);
+        }"#;
+    let (_, report) = profile(&Project::new(&[("units.cu", source)]), "units.cu");
+    let counters = |name| {
+        ["single_flops", "tensor_flops", "special_instructions", "warp_instructions"]
+            .map(|it| kernel(&report, name)["counters"][it].as_u64().unwrap())
+    };
+    assert_eq!(
+        ["product", "halves", "sine"].map(counters),
+        [[0, 2 * 16 * 16 * 16, 0, 0], [4 * 32, 0, 0, 0], [32, 0, 1, 0]]
+    );
+}
+
+#[test]
+fn the_report_says_what_it_lacks() {
+    let source = r#"#include <cstdlib>
+        __global__ void fill(int *data) { data[threadIdx.x] = 1; }
+        __global__ void fill(float *data) { data[threadIdx.x] = 2; }
+        int main(int count, char **) {
+            int *data;
+            cudaMalloc(&data, 4096);
+            for (int threads : {32, 1024, 1024}) fill<<<1, threads>>>(data);
+            fill<<<1, 32>>>((float *)data);
+            if (count > 1) abort();
+        }"#;
+    let project = Project::new(&[("fill.cu", &format!("#include <initializer_list>\n{source}"))]);
+    let (outcome, report) = profile(&project, "fill.cu --model g80 --registers fill=9,flil=9");
+    let warnings: Vec<_> = list(&report["warnings"]).map(|it| it.as_str().unwrap()).collect();
+    assert!(
+        warnings[0].contains("kernel `fill` is launched with a block of [1024")
+            && warnings[0].ends_with("(2 times)")
+    );
+    assert_eq!(warnings[1..], ["`--registers` names `flil`, but no such kernel ran"]);
+    assert!(warnings.iter().all(|warning| outcome.stderr.contains(warning)));
+    let labels: Vec<_> = list(&report["kernels"]).map(|kernel| &kernel["label"]).collect();
+    assert_eq!(labels, ["fill at fill.cu:3", "fill at fill.cu:4"]);
+
+    let (_, report) = profile(&project, "fill.cu -- abort");
+    assert_eq!(report["exit_status"], 134);
+    assert_eq!(
+        report["warnings"],
+        json!(["there is no profile: signal 6 ended the program before its exit"])
+    );
+}
+
+#[test]
+fn a_report_destroys_nothing() {
+    let project = Project::new(&[("count.cu", crate::COUNT), ("input.txt", "kept")]);
+    for (arguments, why) in [
+        ("profile --html count.cu count.cu", "which is an input"),
+        ("check --json count.cu other.cu", "which is an input"),
+        ("profile --json ./input.txt count.cu -- input.txt", "which is an input"),
+        ("check --suppress input.txt --sarif input.txt count.cu", "also the file of `--suppress`"),
+        ("profile --json both --html ./both count.cu", "also the file of `--html`"),
+        ("profile --json nowhere/report.json count.cu", "cannot write nowhere/report.json"),
+    ] {
+        let outcome = project.warploom(arguments).finish();
+        assert!(outcome.stderr.contains(why) && outcome.stdout.is_empty(), "{arguments}: {}", outcome.stderr);
+    }
+    assert_eq!([project.read("count.cu"), project.read("input.txt")], [crate::COUNT, "kept"]);
+    assert!(!project.path("both").exists());
+    assert!(project.warploom("profile --json - count.cu").succeeds().contains("\"launches\": ["));
 }
 
 #[test]

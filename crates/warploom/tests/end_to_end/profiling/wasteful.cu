@@ -35,6 +35,30 @@ __global__ void odd_lanes(float *data) {
     data[I] = x;
 }
 
+__global__ void one_long_loop(float *data, int longest) {
+    float x = data[I];
+    for (int k = 0; k < (threadIdx.x % 32 ? 1 : longest); ++k) x = x * x + 0.25f; // ADVICE: divergence
+    data[I] = x;
+}
+
+__global__ void few_bins(float *data) {
+    atomicAdd((int *)data + I * I % 61, 1); // ADVICE: atomic-contention
+}
+
+__global__ void own_chunk(float *data) {
+    for (int k = 0; k < 8; ++k) data[8 * I + k] += 1; // ADVICE: uncoalesced
+}
+
+__global__ void window(float *data) {
+    float sum = 0;
+    for (int k = 0; k < 64; ++k) sum += data[N + I + k]; // ADVICE: reuse
+    data[I] = sum;
+}
+
+__global__ void from_afar(float *data, const float *pinned) {
+    data[I] = pinned[I]; // ADVICE: host-memory
+}
+
 __global__ void doubles(float *data) {
     double x = data[I];
     for (int k = 0; k < 20; ++k) x = x * x + 0.1; // ADVICE: double-precision
@@ -52,7 +76,8 @@ __global__ void fetches(float *data, cudaTextureObject_t texture) { data[N + I] 
 __global__ void tiny_blocks(float *data) { data[I] = 0; }
 
 int main() {
-    float *data, host[8] = {};
+    float *data, *pinned, host[8] = {};
+    cudaMallocHost(&pinned, N * sizeof(float));
     cudaMalloc(&data, 9 * N * sizeof(float));
     cudaMemset(data, 0, 9 * N * sizeof(float));
     cudaMemcpyToSymbol(weights, host, sizeof host);
@@ -61,7 +86,10 @@ int main() {
     cudaTextureDesc sampling = {};
     cudaTextureObject_t texture;
     cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
-    for (auto kernel : {tidy, tidy, strided, columns, table, one_counter, odd_lanes, doubles}) kernel<<<BLOCKS, THREADS>>>(data);
+    for (auto kernel : {tidy, tidy, strided, columns, table, one_counter, odd_lanes, few_bins, own_chunk, window, doubles})
+        kernel<<<BLOCKS, THREADS>>>(data);
+    one_long_loop<<<BLOCKS, THREADS>>>(data, 500);
+    from_afar<<<BLOCKS, THREADS>>>(data, pinned);
     own_array<<<BLOCKS, THREADS>>>(data, 3, 3);
     fetches<<<BLOCKS, THREADS>>>(data, texture);
     tiny_blocks<<<N / 32, 32>>>(data);

@@ -1,5 +1,6 @@
 //! Joins neighbouring accesses to shared memory, as NVIDIA's assembler does after PTX. It lays shared memory out,
-//! so it can prove alignments that PTX does not state. It joins only whole words, and none in global memory.
+//! so it can prove alignments that PTX does not state. It joins words, and stores of half words, but nothing in
+//! global memory. The first GPUs have no wide accesses to shared memory.
 //!
 //! ```text
 //! in the IR:  v1 = load.shared v0+0      counted as:  one load of 16 bytes at v0,
@@ -12,8 +13,9 @@ use std::collections::BTreeMap;
 
 use warploom_ir::BinaryOp::{Add, And, Mul, Or, Shl, Sub, Xor};
 use warploom_ir::{Conversion, Inst, Kernel, Op, Ordering, SecondaryMap, Space, Value};
+use warploom_model::Gpu;
 
-use crate::plan::{Access, Definitions, Role, Site};
+use super::{Access, Definitions, Role, Site};
 use crate::request::Action;
 
 const WIDEST: u32 = 16;
@@ -21,7 +23,10 @@ const WIDEST: u32 = 16;
 const DEPTH: u32 = 8;
 
 /// Widens one site of each group among a basic block's instructions, and empties the others.
-pub fn run(addresses: &Addresses, insts: &[Inst], sites: &mut [Site]) {
+pub fn run(addresses: &Addresses, insts: &[Inst], sites: &mut [Site], gpu: &Gpu) {
+    if gpu.model.capability.0 == 1 {
+        return;
+    }
     // The accesses that could still trade places with the next one, by kind, size and the varying part of their address.
     let mut open = BTreeMap::<(Action, u32, Terms), Vec<(u32, usize)>>::new();
     for (index, inst) in insts.iter().enumerate() {
@@ -36,11 +41,12 @@ pub fn run(addresses: &Addresses, insts: &[Inst], sites: &mut [Site]) {
             (op, _) if op.is_pure() => continue,
             _ => None,
         };
-        let key = action.filter(|access| access.space == Space::Shared).map(|access| {
-            let mut sum = Sum { terms: Terms::new(), constant: access.offset as u32 };
-            addresses.add(&mut sum, inst.args[0], 1, DEPTH);
-            ((access.action, access.bytes, sum.terms), sum.constant)
-        });
+        let key =
+            action.filter(|access| access.space == Space::Shared && access.second.is_none()).map(|access| {
+                let mut sum = Sum { terms: Terms::new(), constant: access.offset as u32 };
+                addresses.add(&mut sum, inst.args[0], 1, DEPTH);
+                ((access.action, access.bytes, sum.terms), sum.constant)
+            });
         // Loads pass loads. A store passes only what it is known not to touch.
         open.retain(|other, members| {
             let passes = key.as_ref().is_some_and(|(key, _)| {
@@ -71,7 +77,12 @@ fn join(
     let zeros = terms.iter().map(|(&(value, _), factor)| addresses.zeros[value] + factor.trailing_zeros());
     let alignment = 1 << zeros.fold(WIDEST.ilog2(), u32::min);
     members.sort_unstable();
-    for width in [16, 8].into_iter().filter(|&width| (4..width).contains(&bytes) && width <= alignment) {
+    let widths: &[u32] = match (bytes, action) {
+        (4.., _) => &[16, 8],
+        (2, Action::Store) => &[8, 4],
+        _ => &[],
+    };
+    for &width in widths.iter().filter(|&&width| bytes < width && width <= alignment) {
         let mut left = Vec::new();
         for group in members.chunk_by(|a, b| a.0 / width == b.0 / width) {
             let covered = group.chunk_by(|a, b| a.0 == b.0).count() as u32 * bytes;
@@ -118,7 +129,7 @@ pub struct Addresses<'a> {
 }
 
 impl<'a> Addresses<'a> {
-    pub fn new(kernel: &'a Kernel, definitions: &'a Definitions<'a>) -> Self {
+    pub(super) fn new(kernel: &'a Kernel, definitions: &'a Definitions<'a>) -> Self {
         let mut this = Self { kernel, definitions, zeros: SecondaryMap::with_default(u32::BITS) };
         let function = definitions.function;
         function.blocks[function.entry()].params.iter().for_each(|&parameter| this.zeros[parameter] = 0);
