@@ -124,7 +124,7 @@ impl Profile {
         let mut by_site: Vec<_> = tally.traffic.iter().collect();
         by_site.sort_unstable_by_key(|&(key, _)| key);
         let mut accesses = BTreeMap::<_, Traffic>::new();
-        for (&(site, space), traffic) in by_site {
+        for (&(site, space, action), traffic) in by_site {
             let traffic = Traffic {
                 requests: scale(traffic.requests),
                 cost: Cost { units: scale(traffic.cost.units), ideal: scale(traffic.cost.ideal) },
@@ -134,11 +134,7 @@ impl Profile {
                 host_sectors: scale(traffic.host_sectors),
                 worst: traffic.worst.clone(),
             };
-            let key = AccessKey {
-                location: setup.plan.sites[site].location,
-                space,
-                action: traffic.worst.request.action,
-            };
+            let key = AccessKey { location: setup.plan.sites[site].location, space, action };
             count_traffic(lines.entry(line_of(key.location)).or_default(), key, &traffic);
             accesses.entry(key).and_modify(|sum| sum.add(&traffic)).or_insert(traffic);
         }

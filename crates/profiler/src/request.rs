@@ -21,7 +21,7 @@ pub struct Request {
     pub action: Action,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Action {
     Load,
     Store,
@@ -80,11 +80,11 @@ impl Request {
         set(self.active(u32::MAX).map(|(_, address)| address))
     }
 
-    /// Turns off each lane whose address an earlier one has.
-    pub fn combine(&mut self) {
+    /// The lanes whose address no earlier one has.
+    pub fn first_lanes(&self) -> u32 {
         let is_first =
             |&(lane, address): &(usize, u64)| self.active((1 << lane) - 1).all(|(_, it)| it != address);
-        self.lanes = self.active(u32::MAX).filter(is_first).fold(0, |lanes, (lane, _)| lanes | 1 << lane);
+        self.active(u32::MAX).filter(is_first).fold(0, |lanes, (lane, _)| lanes | 1 << lane)
     }
 
     /// The masks of the groups of `size` neighbouring lanes that have a lane on.

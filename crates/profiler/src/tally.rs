@@ -107,7 +107,7 @@ pub struct Tally {
     pub blocks: u64,
     /// By site.
     pub runs: Vec<Runs>,
-    pub traffic: FxHashMap<(usize, Space), Traffic>,
+    pub traffic: FxHashMap<(usize, Space, Action), Traffic>,
     /// All of global memory that was read, and that was written.
     pub read: Footprint,
     pub written: Footprint,
@@ -185,10 +185,13 @@ impl<'a> Watcher<'a> {
         let addresses = event.argument(0).map(|address| address.wrapping_add_signed(offset) & mask);
         let mut request =
             Request { lanes: event.lanes(), addresses, bytes: access.bytes, action: access.action };
+        if access.combined == Combined::Retried {
+            self.retries(site, &request, event.warp());
+        }
         if access.combined == Combined::Always
             || (access.combined, request.lanes) == (Combined::InWholeWarps, u32::MAX)
         {
-            request.combine();
+            request.lanes = request.first_lanes();
         }
         if access.space != Space::Generic {
             return self.request(site, access.space, request, event.warp());
@@ -200,6 +203,15 @@ impl<'a> Watcher<'a> {
             if part.lanes != 0 {
                 self.request(site, space, part, event.warp());
             }
+        }
+    }
+
+    /// The loads of an atomic's loop, if no other warp gets in its way.
+    fn retries(&mut self, site: usize, atomic: &Request, warp: u32) {
+        let mut waiting = Request { action: Action::Load, ..*atomic };
+        while waiting.lanes != 0 {
+            self.request(site, Space::Shared, waiting.clone(), warp);
+            waiting.lanes &= !waiting.first_lanes();
         }
     }
 
@@ -232,9 +244,10 @@ impl<'a> Watcher<'a> {
         };
         let (lane_bytes, host_sectors) =
             (u64::from(request.lanes.count_ones() * request.bytes), if on_host { cost.units } else { 0 });
+        let key = (site, space, request.action);
         let worst = Example { request, cost, block: self.block, warp };
         let one = Traffic { requests: 1, cost, bytes, lines, lane_bytes, host_sectors, worst };
-        self.tally.traffic.entry((site, space)).and_modify(|sum| sum.add(&one)).or_insert(one);
+        self.tally.traffic.entry(key).and_modify(|sum| sum.add(&one)).or_insert(one);
     }
 
     fn touch(&mut self, request: &Request, distinct: &Set) {

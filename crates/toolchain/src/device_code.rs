@@ -6,25 +6,35 @@ use std::process::Command;
 use warploom_fatbin::Kind;
 
 use crate::process::both;
-use crate::{Error, Result, Toolchain, edits, read, read_text, write};
+use crate::{Error, Result, Toolchain, back_edges, edits, read, read_text, write};
 
 /// The functions that a driver supplies to device code, besides those of the device runtime.
 const SUPPLIED: [&str; 4] = ["vprintf", "malloc", "free", "__assertfail"];
 
 pub struct DeviceCode {
     pub ptx: String,
-    /// The same with its loops left rolled, if that differs.
+    /// The PTX for a CPU, if that differs.
     rolled_ptx: Option<String>,
     bitcode: Vec<u8>,
     architecture: u32,
 }
 
-/// A GPU hides its latencies by unrolling. On a CPU the remainders only add divergence and code.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Loops {
-    Unrolled,
-    Rolled,
-}
+/// The name of its working files, and options of LLVM.
+struct Tuning(&'static str, &'static [&'static str]);
+
+/// A GPU hides its latencies by unrolling. These come closest to nvcc's choices, in speed and in the profiler's counts.
+const FOR_GPU: Tuning = Tuning(
+    "gpu",
+    &[
+        "-unroll-max-count=4",
+        "-unroll-threshold=1200",
+        "-unroll-partial-threshold=200",
+        "-scev-cheap-expansion-budget=100",
+        "-simplifycfg-sink-common=false",
+    ],
+);
+/// On a CPU the remainders only add divergence and code.
+const FOR_CPU: Tuning = Tuning("cpu", &["-unroll-runtime=false", "-unroll-allow-partial=false"]);
 
 impl Toolchain {
     pub(crate) fn finish(&self, ir: &str, work: &Path) -> Result<DeviceCode> {
@@ -33,17 +43,17 @@ impl Toolchain {
         } else {
             edits::close_module(&edits::pass_by_address(ir))
         };
-        let (ptx, bitcode) = both(|| self.ptx(&ir, work, Loops::Unrolled), || self.bitcode(&ir, work));
-        let ptx = edits::mark_managed(&ptx?, &ir);
-        // LLVM marks the loops that it has unrolled, so that the driver does not do so again.
-        let rolled = ptx.contains("\"nounroll\"").then(|| self.ptx(&ir, work, Loops::Rolled)).transpose()?;
-        let rolled_ptx = rolled.map(|rolled| edits::mark_managed(&rolled, &ir));
+        let ptx = |tuning| self.ptx(&ir, work, tuning).map(|ptx| edits::mark_managed(&ptx, &ir));
+        let ((ptx, rolled), bitcode) =
+            both(|| both(|| ptx(FOR_GPU), || ptx(FOR_CPU)), || self.bitcode(&ir, work));
+        let (ptx, rolled) = (back_edges::turn_round(&ptx?), rolled?);
+        let rolled_ptx = (rolled != ptx).then_some(rolled);
         Ok(DeviceCode { ptx, rolled_ptx, bitcode: bitcode?, architecture: self.options.architecture() })
     }
 
-    fn ptx(&self, ir: &str, work: &Path, loops: Loops) -> Result<String> {
+    fn ptx(&self, ir: &str, work: &Path, Tuning(name, tuning): Tuning) -> Result<String> {
         let (input, output, floats) =
-            (work.join("optimise.ll"), work.join("device.ptx"), &self.options.floats);
+            (work.join(format!("{name}.ll")), work.join(format!("{name}.ptx")), &self.options.floats);
         write(&input, ir)?;
         let mut command = self.device_ir_command();
         command.args(["-S", "-O3", "-fno-vectorize", "-fno-slp-vectorize", "-fno-verbose-asm"]);
@@ -51,13 +61,12 @@ impl Toolchain {
             (true, "-enable-memcpyopt-without-libcalls"),
             // There is no library to convert between `__int128` and floating point.
             (true, "-expand-fp-convert-bits=64"),
-            (loops == Loops::Rolled, "-unroll-runtime=false"),
-            (loops == Loops::Rolled, "-unroll-allow-partial=false"),
             (floats.approximate_division, "-nvptx-prec-divf32=0"),
             (floats.approximate_square_root, "-nvptx-prec-sqrtf32=0"),
         ] {
             command.args(["-mllvm", flag].into_iter().filter(|_| wanted));
         }
+        command.args(tuning.iter().flat_map(|flag| ["-mllvm", flag]));
         command.args(floats.no_contraction.then_some("-ffp-contract=off"));
         self.run(command.arg(input).arg("-o").arg(&output))?;
         read_text(&output)

@@ -13,6 +13,7 @@
 #![forbid(unsafe_code)]
 
 mod assemble;
+mod back_edges;
 mod cccl;
 mod dependencies;
 mod device_code;

@@ -47,7 +47,9 @@ fn stride(request: &Request) -> Option<(i64, bool)> {
     let mut steps: Vec<_> = lanes.windows(2).map(step).collect();
     steps.sort_unstable();
     let usual = steps.chunk_by(i64::eq).max_by_key(|run| run.len())?;
-    (2 * usual.len() > steps.len()).then_some((usual[0].abs(), usual.len() == steps.len()))
+    // Across lanes that are off, an average may be no real distance.
+    (2 * usual.len() > steps.len() && usual[0] % i64::from(request.bytes) == 0)
+        .then_some((usual[0].abs(), usual.len() == steps.len()))
 }
 
 fn access(key: &AccessKey, traffic: &Traffic, profile: &Profile, gpu: &Gpu) -> Option<Advice> {

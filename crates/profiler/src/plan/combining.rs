@@ -6,20 +6,22 @@
 //!                                                      if (first lane) atomicAdd(&total, sum);
 //! ```
 
-use warploom_ir::AtomicOp::{Add, And, Or, SMax, SMin, UMax, UMin, Xor};
+use warploom_ir::AtomicOp::{Add, And, FAdd, FAddFlush, Or, SMax, SMin, UMax, UMin, Xor};
 use warploom_ir::{Function, Inst, Op, SecondaryMap, Space, Special, Type, Value};
 use warploom_model::Gpu;
 
 use super::Definitions;
 
-/// Which lanes leave their atomic to an earlier one with the same address.
+/// What becomes of lanes with the same address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Combined {
     #[default]
     Never,
-    /// All of them, if the whole warp is on. It takes shuffles.
+    /// The first acts for all, if the whole warp is on. It takes shuffles.
     InWholeWarps,
     Always,
+    /// Shared memory lacks the operation. Lanes load, compare and swap, again and again until each has had its turn.
+    Retried,
 }
 
 pub fn of(definitions: &Definitions, varies: &SecondaryMap<Value, bool>, inst: &Inst, gpu: &Gpu) -> Combined {
@@ -30,6 +32,7 @@ pub fn of(definitions: &Definitions, varies: &SecondaryMap<Value, bool>, inst: &
     let counts =
         at.space == Space::Shared && is_word && !is_read && definitions.op(operand) == Some(Op::Const(1));
     match op {
+        FAdd | FAddFlush if at.space == Space::Shared => Combined::Retried,
         Add if counts && generation >= 8 => Combined::Always,
         _ if generation < 3 || varies[address] => Combined::Never,
         Add if !varies[operand] => Combined::Always,

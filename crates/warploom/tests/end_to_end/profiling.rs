@@ -3,6 +3,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
+use warploom_clang::Clang;
 
 use crate::{Finish, Outcome, Project, repository, sources_in};
 
@@ -32,6 +33,12 @@ fn counters_equal_those_of_nsight_compute() {
         let beside = |extension| fs::read_to_string(case.with_extension(extension)).unwrap();
         let (outcome, report) = profile(&Project::new(&[("case.cu", &beside("cu"))]), "case.cu");
         assert_eq!(outcome.stdout, beside("out"), "{}", outcome.stderr);
+        // Older clangs split more vector loads than nvcc does.
+        if Clang::find().unwrap().version() < 22
+            && ["vector_parts.cu", "shared_textbook.cu"].iter().any(|it| case.ends_with(it))
+        {
+            continue;
+        }
         for (name, counters) in serde_json::from_str::<Value>(&beside("json")).unwrap().as_object().unwrap() {
             let launch = list(&report["launches"]).find(|launch| launch["kernel"] == **name).unwrap();
             for (counter, theirs) in counters.as_object().unwrap() {
@@ -184,6 +191,22 @@ fn an_expanded_instruction_counts_as_one() {
         ["product", "halves", "sine"].map(counters),
         [[0, 2 * 16 * 16 * 16, 0, 0], [4 * 32, 0, 0, 0], [32, 0, 1, 0]]
     );
+}
+
+/// Each lane loads the sum until its own swap succeeds.
+#[test]
+fn a_float_atomic_in_shared_memory_is_a_loop() {
+    let source = r#"__global__ void total(float *data) {
+            __shared__ float sums[4];
+            atomicAdd(sums + threadIdx.x % 4, data[threadIdx.x]);
+        }
+        int main() {
+            float *data;
+            cudaMalloc(&data, 128);
+            total<<<1, 32>>>(data);
+        }"#;
+    let (_, report) = profile(&Project::new(&[("total.cu", source)]), "total.cu");
+    assert_eq!(report["launches"][0]["counters"]["shared_load_requests"], 8);
 }
 
 #[test]
