@@ -40,7 +40,7 @@ counters! {
     TextureFetches = "texture_fetches",
     Branches = "branches",
     DivergentBranches = "divergent_branches",
-    DivergentExits = "divergent_loop_exits",
+    LoopBranches = "loop_branches",
     Barriers = "barriers",
     Instructions = "instructions",
     ActiveLanes = "active_lanes",

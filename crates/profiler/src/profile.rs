@@ -111,9 +111,8 @@ impl Profile {
             }
             match site.role {
                 Role::Branch { leaves_loop } => {
-                    let (divergent, exits) =
-                        (scale(runs.divergent), scale(runs.divergent) * u64::from(leaves_loop));
-                    add(line, [(Branches, warps), (DivergentBranches, divergent), (DivergentExits, exits)]);
+                    add(line, [(Branches, warps), (DivergentBranches, scale(runs.divergent))]);
+                    line[LoopBranches] += warps * u64::from(leaves_loop);
                 }
                 Role::Texture => add(line, [(TextureRequests, warps), (TextureFetches, lanes)]),
                 Role::Barrier => line[Barriers] += warps,

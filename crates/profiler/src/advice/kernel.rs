@@ -26,8 +26,8 @@ fn divergence<'a>(profile: &'a Profile, gpu: &'a Gpu) -> impl Iterator<Item = Ad
     profile.lines.iter().filter_map(move |(&location, line)| {
         let share = ratio(line[DivergentBranches], line[Branches]);
         let blame = ratio(line[DivergentBranches], all[DivergentBranches]);
-        // A loop need split the warp only once to leave most of it waiting.
-        let (cause, cure) = if line[DivergentExits] > 0 && line.lanes() < 0.85 * possible {
+        // A loop need split the warp only once, even before its first round, to leave most of it waiting.
+        let (cause, cure) = if line[LoopBranches] > 0 && line.lanes() < 0.85 * possible {
             (
                 "keeps some lanes in a loop that others have left: those wait".to_owned(),
                 "give a warp's threads equal work: sort the items by length, or let a whole warp take each long one",
