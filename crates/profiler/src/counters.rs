@@ -41,6 +41,7 @@ counters! {
     Branches = "branches",
     DivergentBranches = "divergent_branches",
     LoopBranches = "loop_branches",
+    LoneBranches = "lone_lane_branches",
     Barriers = "barriers",
     Instructions = "instructions",
     ActiveLanes = "active_lanes",

@@ -112,7 +112,10 @@ impl Profile {
             match site.role {
                 Role::Branch { leaves_loop } => {
                     add(line, [(Branches, warps), (DivergentBranches, scale(runs.divergent))]);
-                    line[LoopBranches] += warps * u64::from(leaves_loop);
+                    add(
+                        line,
+                        [(LoopBranches, warps * u64::from(leaves_loop)), (LoneBranches, scale(runs.lone))],
+                    );
                 }
                 Role::Texture => add(line, [(TextureRequests, warps), (TextureFetches, lanes)]),
                 Role::Barrier => line[Barriers] += warps,

@@ -25,6 +25,8 @@ pub struct Runs {
     pub warps: u64,
     pub lanes: u64,
     pub divergent: u64,
+    /// One lane parted from at least half a warp.
+    pub lone: u64,
 }
 
 /// Requests of one kind from one place.
@@ -125,6 +127,7 @@ impl Tally {
             sum.warps += more.warps;
             sum.lanes += more.lanes;
             sum.divergent += more.divergent;
+            sum.lone += more.lone;
         }
         for (key, more) in other.traffic {
             self.traffic.entry(key).and_modify(|sum| sum.add(&more)).or_insert(more);
@@ -291,6 +294,10 @@ impl Observer for Watcher<'_> {
                 let conditions = event.argument(0).into_iter().enumerate();
                 let taken = lanes & conditions.fold(0, |taken, (lane, bit)| taken | (bit as u32 & 1) << lane);
                 runs.divergent += u64::from(taken != 0 && taken != lanes);
+                runs.lone += u64::from(matches!(
+                    (taken.count_ones(), (lanes ^ taken).count_ones()),
+                    (1, 16..) | (16.., 1)
+                ));
             }
             _ => {}
         }

@@ -32,7 +32,7 @@ pub fn time(seconds: f64) -> String {
 }
 
 pub fn flops(a_second: f64) -> String {
-    scaled(a_second / 1e6, 1000.0, &["MFLOP/s", "GFLOP/s", "TFLOP/s"])
+    scaled(a_second / 1e6, 1000.0, &["MFLOP/s", "GFLOP/s", "TFLOP/s", "PFLOP/s"])
 }
 
 /// `32x8`, without the axes at the end that are 1.

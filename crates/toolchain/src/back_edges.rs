@@ -10,14 +10,19 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
+/// How LLVM's labels begin. The loops of inline assembly stay as they were written.
+const OWN_LABEL: &str = "$L__BB";
 const OPPOSITES: [[&str; 2]; 3] = [["eq", "ne"], ["lt", "ge"], ["le", "gt"]];
 
 pub fn turn_round(ptx: &str) -> String {
-    ptx.split_inclusive("\n}\n").map(in_function).collect()
+    // Inline assembly can have braces anywhere, so a function is known by its start.
+    let starts_function =
+        |line: &str| line.starts_with('.') && words(line).any(|it| [".entry", ".func"].contains(&it));
+    let lines: Vec<_> = ptx.split_inclusive('\n').collect();
+    lines.chunk_by(|_, next| !starts_function(next)).map(in_function).collect()
 }
 
-fn in_function(text: &str) -> String {
-    let lines: Vec<_> = text.split_inclusive('\n').collect();
+fn in_function(lines: &[&str]) -> String {
     let mut edited: Vec<Cow<str>> = lines.iter().map(|&line| line.into()).collect();
     let mut mentions = HashMap::<&str, Vec<usize>>::new();
     for (index, line) in lines.iter().enumerate() {
@@ -29,10 +34,12 @@ fn in_function(text: &str) -> String {
     for (index, line) in lines.iter().enumerate() {
         match words(line).collect::<Vec<_>>()[..] {
             // These only tell a debugger where it is.
-            [] | [".loc", ..] => continue,
+            [".loc", ..] => continue,
             [label] if label.starts_with("$L__tmp") => continue,
-            [label] if label.ends_with(':') => _ = labels.insert(label.trim_end_matches(':')),
-            [predicate, "bra", exit] if !line.contains('!') && !labels.contains(exit) => {
+            [label] if label.starts_with(OWN_LABEL) => _ = labels.insert(label.trim_end_matches(':')),
+            [predicate, "bra", exit]
+                if !line.contains('!') && exit.starts_with(OWN_LABEL) && !labels.contains(exit) =>
+            {
                 branch = Some((index, predicate, exit));
                 continue;
             }
@@ -54,7 +61,7 @@ fn in_function(text: &str) -> String {
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split([' ', '\t', '\n', ',', ';', '@', '!', '|']).filter(|word| !word.is_empty())
+    line.split([' ', '\t', '\n', ',', ';', '@', '!', '|', '{', '}', '(', ')']).filter(|word| !word.is_empty())
 }
 
 /// The line with the opposite comparison, if it compares two integers to make `predicate`.
@@ -72,12 +79,12 @@ fn opposite(line: &str, predicate: &str) -> Option<String> {
 mod tests {
     use super::turn_round;
 
-    const LOOP: &str = "$L__BB0_1:\n\tsetp.eq.b32 \t%p3, %r1, 0;\n\t@%p3 bra \t$L__BB0_2;\n\t.loc 1 2 3\n\
+    const LOOP: &str = ".entry k()\n{\n$L__BB0_1:\n\tsetp.eq.b32 \t%p3, %r1, 0;\n\t@%p3 bra \t$L__BB0_2;\n\t.loc 1 2 3\n\
                         \tbra.uni \t$L__BB0_1;\n$L__BB0_2:\n\tret;\n}\n";
 
     #[test]
     fn a_loop_branches_back_while_its_comparison_holds() {
-        let turned = "$L__BB0_1:\n\tsetp.ne.s32 \t%p3, %r1, 0;\n\t@%p3 bra \t$L__BB0_1;\n\t.loc 1 2 3\n\
+        let turned = ".entry k()\n{\n$L__BB0_1:\n\tsetp.ne.s32 \t%p3, %r1, 0;\n\t@%p3 bra \t$L__BB0_1;\n\t.loc 1 2 3\n\
                       \tbra.uni \t$L__BB0_2;\n$L__BB0_2:\n\tret;\n}\n";
         assert_eq!(turn_round(&LOOP.repeat(2)), turned.repeat(2));
     }
@@ -89,6 +96,8 @@ mod tests {
             ("eq.b32", "eq.bf16"),
             ("@%p3", "@!%p3"),
             ("ret;", "selp.b32 %r2, 1, 0, %p3;"),
+            ("ret;", "{\n}\n@%p3 exit;"),
+            ("$L__BB0_", "own"),
             (".loc 1 2 3", "$L__BB0_3:"),
         ] {
             assert_eq!(turn_round(&LOOP.replace(old, new)), LOOP.replace(old, new));

@@ -1,7 +1,6 @@
 //! Runs a program with a tool attached to its CPU device, and collects what the tool wrote.
 
-use std::fs::{self, OpenOptions};
-use std::os::unix::fs::MetadataExt;
+use std::fs;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
@@ -48,33 +47,27 @@ impl Files {
         Ok((Self(files), rest))
     }
 
-    /// Refuses, before a long run, a report that could not be written or that would destroy something.
+    /// Refuses, before a long run, a report that would destroy something.
     pub fn check_outputs(&self, flags: &[&str], other_arguments: &[String]) -> Result {
-        let outputs = self.0.iter().filter(|(flag, path)| flags.contains(flag) && path != Path::new("-"));
-        for (flag, path) in outputs {
-            let refuse = |why: String| {
-                Err(Error::Usage(format!("`{flag}` would overwrite {}, {why}", path.display())))
-            };
-            let is_new = path.symlink_metadata().is_err();
-            // A pipe or a terminal loses nothing, and must not be opened twice.
-            if !is_new && !path.is_file() && !path.is_dir() {
-                continue;
-            }
-            OpenOptions::new().append(true).create(is_new).open(path).map_err(cannot("write", path))?;
+        // A stream loses nothing to a second report.
+        let is_stream =
+            |path: &Path| path == Path::new("-") || path.starts_with("/dev") || path.starts_with("/proc");
+        for (flag, path) in self.0.iter().filter(|(flag, path)| flags.contains(flag) && !is_stream(path)) {
             let is_same = |other: &Path| identity(other) == identity(path);
-            let twin = self.0.iter().find(|(name, file)| name != flag && is_same(file));
-            if is_new {
-                fs::remove_file(path).map_err(cannot("remove", path))?;
-            }
-            if let Some((other, _)) = twin {
-                return refuse(format!("which is also the file of `{other}`"));
-            }
             let is_source = path.extension().is_some_and(|end| SOURCES.split(' ').any(|it| it == end));
-            if !is_new && (is_source || other_arguments.iter().any(|argument| is_same(argument.as_ref()))) {
-                return refuse(format!(
-                    "which is an input\n  help: name the report first, as in `{flag} FILE program.cu`"
-                ));
-            }
+            let mut targets = other_arguments.iter().take_while(|argument| *argument != "--");
+            let what = match self.0.iter().find(|(other, file)| other != flag && is_same(file)) {
+                Some((other, _)) => format!("also the file of `{other}`"),
+                None if path.is_file() && (is_source || targets.any(|target| is_same(target.as_ref()))) => {
+                    format!("an input\n  help: name the report first, as in `{flag} FILE program.cu`")
+                }
+                None if path.is_dir() => "a folder".to_owned(),
+                None => continue,
+            };
+            return Err(Error::Usage(format!(
+                "`{flag}` would overwrite {}, which is {what}",
+                path.display()
+            )));
         }
         Ok(())
     }
@@ -83,18 +76,20 @@ impl Files {
         self.0.iter().filter(move |(name, _)| *name == flag).map(|(_, file)| file.as_path())
     }
 
-    /// Writes `text` to each file that `flag` names. `-` is standard output.
+    /// Writes `text` to each file that `flag` names, and makes its folder. `-` is standard output.
     pub fn write(&self, flag: &str, text: impl Fn() -> String) -> Result {
-        self.of(flag).try_for_each(|path| match path == Path::new("-") {
-            true => print(&text()),
-            false => fs::write(path, text()).map_err(cannot("write", path)),
+        self.of(flag).try_for_each(|path| match path.parent() {
+            _ if path == Path::new("-") => print(&text()),
+            folder => (folder.map_or(Ok(()), fs::create_dir_all))
+                .and_then(|()| fs::write(path, text()))
+                .map_err(cannot("write", path)),
         })
     }
 }
 
-/// What all names of one file share.
-fn identity(path: &Path) -> Option<(u64, u64)> {
-    path.metadata().ok().map(|file| (file.dev(), file.ino()))
+/// What the names of one file share, whether or not it exists yet.
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
 }
 
 pub fn cannot(verb: &'static str, path: &Path) -> impl FnOnce(std::io::Error) -> Error {

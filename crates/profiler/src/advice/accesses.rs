@@ -1,6 +1,6 @@
 //! Advice on the pattern of a warp's addresses.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use warploom_ir::Space;
 use warploom_model::{Coalescing, Gpu};
@@ -9,6 +9,7 @@ use super::{Advice, place};
 use crate::counters::Counter::Instructions;
 use crate::counters::ratio;
 use crate::estimate::{cycles_per_sector, shared_out};
+use crate::plan::Role;
 use crate::profile::{AccessKey, Profile, line_of};
 use crate::request::{Action, LINE, Request, SECTOR, WORD};
 use crate::tally::Traffic;
@@ -26,7 +27,15 @@ type Cause = (String, &'static str);
 
 pub fn advice(profile: &Profile, gpu: &Gpu) -> Vec<Advice> {
     let mut by_line = BTreeMap::<AccessKey, Traffic>::new();
-    for (key, traffic) in &profile.accesses {
+    // A program has no say in which lane moves which element of a matrix.
+    let fragments = profile
+        .setup
+        .plan
+        .sites
+        .iter()
+        .filter(|site| matches!(site.role, Role::Access(it) if it.is_fragment));
+    let fragments: BTreeSet<_> = fragments.map(|site| site.location).collect();
+    for (key, traffic) in profile.accesses.iter().filter(|(key, _)| !fragments.contains(&key.location)) {
         // Local memory is slow whichever way it goes. Elsewhere a good access must not dilute a bad neighbour.
         let action = if key.space == Space::Local { Action::Load } else { key.action };
         let is_wasteful =
@@ -142,6 +151,8 @@ fn scattering(request: &Request, profile: &Profile, gpu: &Gpu) -> Option<Cause> 
             "this GPU coalesces only when thread k of a half-warp takes word k of an aligned segment".into(),
             "pass the data through shared memory, so that global memory is touched in whole words and in order",
         ),
+        // Narrow elements in order cannot fill a line.
+        Some((apart, true)) if apart == size => return None,
         Some((apart, false)) if apart == size => (
             "a warp's elements lie in several short runs".into(),
             "make blocks 32 threads wide, so that a warp stays in one row",

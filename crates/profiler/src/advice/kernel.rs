@@ -26,8 +26,17 @@ fn divergence<'a>(profile: &'a Profile, gpu: &'a Gpu) -> impl Iterator<Item = Ad
     profile.lines.iter().filter_map(move |(&location, line)| {
         let share = ratio(line[DivergentBranches], line[Branches]);
         let blame = ratio(line[DivergentBranches], all[DivergentBranches]);
-        // A loop need split the warp only once, even before its first round, to leave most of it waiting.
-        let (cause, cure) = if line[LoopBranches] > 0 && line.lanes() < 0.85 * possible {
+        let (cause, cure) = if ratio(line[LoneBranches], line[DivergentBranches]) >= 0.9 {
+            // Someone has to store a block's result.
+            if all[Instructions] as f64 * idle < 32.0 * line[LoneBranches] as f64 {
+                return None;
+            }
+            (
+                "leaves work to one lane of the warp: the others wait".to_owned(),
+                "share that work among the threads, as a tree or shuffles do for a sum",
+            )
+        } else if line[LoopBranches] > 0 && line.lanes() < 0.85 * possible {
+            // A loop need split the warp only once, even before its first round, to leave most of it waiting.
             (
                 "keeps some lanes in a loop that others have left: those wait".to_owned(),
                 "give a warp's threads equal work: sort the items by length, or let a whole warp take each long one",
@@ -154,9 +163,10 @@ fn double_precision(profile: &Profile, gpu: &Gpu) -> Option<Advice> {
             (format!("this GPU is {slower} times slower at that"), through(all[Double], rates.double))
         }
         // Where doubles are fast, the way there and back is not.
-        Some(_) if line[Conversions] >= line[Double] => {
-            ("its floats are converted there and back".to_owned(), through(all[Conversions], rates.special))
-        }
+        Some(_) if line[Conversions] >= line[Double] => (
+            "each conversion from or to float costs more than the arithmetic".to_owned(),
+            through(all[Conversions], rates.special),
+        ),
         Some(_) => return None,
     };
     (rates.double == 0 || seconds > working(profile) / 4.0).then(|| Advice {

@@ -23,6 +23,10 @@ pub struct Advice {
 
 /// The advice for a kernel, the most costly first.
 pub fn for_kernel(profile: &Profile, gpu: &Gpu) -> Vec<Advice> {
+    // A wild pointer is no matter of speed.
+    if profile.failed {
+        return Vec::new();
+    }
     let mut found = accesses::advice(profile, gpu);
     found.extend(kernel::advice(profile, gpu));
     found.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));

@@ -58,6 +58,8 @@ pub struct Access {
     /// How much further on a second request of the same size goes.
     pub second: Option<i32>,
     pub combined: Combined,
+    /// Whether it moves a part of a matrix for a tensor core.
+    pub is_fragment: bool,
 }
 
 pub struct Plan {
@@ -141,7 +143,15 @@ impl<'f> Definitions<'f> {
         let access = |at: warploom_ir::Access, action, values: &[Value]| {
             let bytes = values.iter().map(|&value| self.function.types[value].bytes()).sum();
             let (space, offset) = (at.space, at.offset);
-            Role::Access(Access { space, action, offset, bytes, second: None, combined: Combined::Never })
+            Role::Access(Access {
+                space,
+                action,
+                offset,
+                bytes,
+                second: None,
+                combined: Combined::Never,
+                is_fragment: opcode.starts_with("wmma"),
+            })
         };
         match inst.op {
             Op::Load(from) if from.space != Space::Param => access(from, Action::Load, &inst.results),

@@ -86,5 +86,11 @@ fn warnings(record: &Record) -> Vec<String> {
     let unmatched = known
         .unmatched(&spellings)
         .map(|name| format!("`--registers` names `{name}`, but no such kernel ran"));
-    refused.chain(unmatched).collect()
+    let faulted = record.kernels.iter().filter(|kernel| kernel.failed).map(|kernel| {
+        format!(
+            "a thread of `{}` faulted, so the profile stops there; `warploom check` finds the line",
+            kernel.setup.name
+        )
+    });
+    refused.chain(faulted).chain(unmatched).collect()
 }

@@ -61,7 +61,7 @@ function drawRoofline(chosen, kernels, model) {
   const top = Math.ceil(Math.log10(Math.max(single, tensor) * 1.3));
   const decades = (from, to) => range(to - from + 1).map(step => 10 ** (from + step));
   const intensities = { ticks: decades(-2, 3), log: true, text: figure, title: "FLOPs for each byte of memory traffic" };
-  const rates = { ticks: decades(top - 5, top), log: true, text: flops, title: "" };
+  const rates = { ticks: decades(Math.min(top - 5, Math.floor(Math.log10(0.01 * bandwidth))), top), log: true, text: flops, title: "" };
   const drawing = chart(736, 340, 104, intensities, rates, (x, y) => {
     const roof = (peak, name, more, drop) => [
       svg("polyline", { class: "curve", ...more, points: [[0.01, 0.01 * bandwidth], [peak / bandwidth, peak], [1000, peak]].map(([a, b]) => `${x(a)},${y(b)}`).join(" ") }),

@@ -42,7 +42,7 @@ function scaled(number, step, [unit, ...larger]) {
 
 const bytes = number => scaled(number, 1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
 const time = seconds => scaled(seconds * 1e6, 1000, ["µs", "ms", "s"]);
-const flops = rate => scaled(rate / 1e6, 1000, ["MFLOP/s", "GFLOP/s", "TFLOP/s"]);
+const flops = rate => scaled(rate / 1e6, 1000, ["MFLOP/s", "GFLOP/s", "TFLOP/s", "PFLOP/s"]);
 
 // An axis has `ticks`, of which the first and the last are its ends, their `text`, a `title`, and may be `log`.
 function chart(width, height, left, horizontal, vertical, draw) {

@@ -113,6 +113,12 @@ fn each_waste_gets_its_advice_at_its_line() {
     marked.sort();
     found.sort();
     assert_eq!(found, marked);
+    assert!(
+        kernel(&report, "first_thread_sums")["advice"][0]["help"]
+            .as_str()
+            .unwrap()
+            .starts_with("share that work")
+    );
     assert_eq!(kernel(&report, "tidy")["advice"], json!([]));
     assert_eq!(kernel(&report, "tiny_blocks")["occupancy"]["limited_by"], "blocks");
 
@@ -139,6 +145,7 @@ fn what_cannot_be_bettered_gets_no_advice() {
     let (_, report) = profile(&project, "harmless.cu --model g80");
     assert_eq!(kernel(&report, "along_a_row_of_a_tile")["counters"]["shared_bank_conflicts"], 0);
     assert_eq!(kernel(&report, "one_atomic_for_each_block")["advice"], json!([]));
+    assert_eq!(kernel(&profile(&project, "harmless.cu --model gtx480").1, "bytes")["advice"], json!([]));
     assert!(kernel(&report, "stencil")["advice"][0]["help"].as_str().unwrap().contains("halo"));
 }
 
@@ -183,6 +190,7 @@ fn an_expanded_instruction_counts_as_one() {
             product<<<1, 32>>>((half *)data, data + 512), halves<<<1, 32>>>((half2 *)data), sine<<<1, 32>>>(data);
         }"#;
     let (_, report) = profile(&Project::new(&[("units.cu", source)]), "units.cu");
+    assert_eq!(kernel(&report, "product")["advice"], json!([]));
     let counters = |name| {
         ["single_flops", "tensor_flops", "special_instructions", "warp_instructions"]
             .map(|it| kernel(&report, name)["counters"][it].as_u64().unwrap())
@@ -219,7 +227,9 @@ fn the_report_says_what_it_lacks() {
             cudaMalloc(&data, 4096);
             for (int threads : {32, 1024, 1024}) fill<<<1, threads>>>(data);
             fill<<<1, 32>>>((float *)data);
-            if (count > 1) abort();
+            if (count == 2) abort();
+            if (count == 3) fill<<<1, 32>>>((int *)nullptr);
+            cudaDeviceSynchronize();
         }"#;
     let project = Project::new(&[("fill.cu", &format!("#include <initializer_list>\n{source}"))]);
     let (outcome, report) = profile(&project, "fill.cu --model g80 --registers fill=9,flil=9");
@@ -232,6 +242,12 @@ fn the_report_says_what_it_lacks() {
     assert!(warnings.iter().all(|warning| outcome.stderr.contains(warning)));
     let labels: Vec<_> = list(&report["kernels"]).map(|kernel| &kernel["label"]).collect();
     assert_eq!(labels, ["fill at fill.cu:3", "fill at fill.cu:4"]);
+
+    let (_, report) = profile(&project, "fill.cu -- wild pointer");
+    assert_eq!(
+        report["warnings"],
+        json!(["a thread of `fill` faulted, so the profile stops there; `warploom check` finds the line"])
+    );
 
     let (_, report) = profile(&project, "fill.cu -- abort");
     assert_eq!(report["exit_status"], 134);
@@ -247,16 +263,17 @@ fn a_report_destroys_nothing() {
     for (arguments, why) in [
         ("profile --html count.cu count.cu", "which is an input"),
         ("check --json count.cu other.cu", "which is an input"),
-        ("profile --json ./input.txt count.cu -- input.txt", "which is an input"),
+        ("profile --json ./input.txt input.txt", "which is an input"),
         ("check --suppress input.txt --sarif input.txt count.cu", "also the file of `--suppress`"),
         ("profile --json both --html ./both count.cu", "also the file of `--html`"),
-        ("profile --json nowhere/report.json count.cu", "cannot write nowhere/report.json"),
+        ("profile --json . count.cu", "which is a folder"),
     ] {
         let outcome = project.warploom(arguments).finish();
         assert!(outcome.stderr.contains(why) && outcome.stdout.is_empty(), "{arguments}: {}", outcome.stderr);
     }
     assert_eq!([project.read("count.cu"), project.read("input.txt")], [crate::COUNT, "kept"]);
-    assert!(!project.path("both").exists());
+    project.warploom("profile --json new/report.json count.cu").succeeds();
+    assert!(project.read("new/report.json").contains("\"launches\": ["));
     assert!(project.warploom("profile --json - count.cu").succeeds().contains("\"launches\": ["));
 }
 

@@ -9,6 +9,8 @@ __global__ void stencil(const float *in, float *out) { out[I] = in[I] + in[I + 1
 
 __global__ void factor_for_each_row(const float *in, float *out) { out[I] = in[I] * in[I / 16 * 64 % N]; }
 
+__global__ void bytes(const float *in, float *out) { out[I] = ((const unsigned char *)in)[I]; }
+
 __global__ void random_bins(const float *, float *out) {
     __shared__ int bins[THREADS];
     bins[threadIdx.x] = 0;
@@ -42,7 +44,7 @@ int main() {
     float *in, *out;
     cudaMalloc(&in, 4 * N * sizeof(float)), cudaMalloc(&out, 4 * N * sizeof(float));
     cudaMemset(in, 0, 4 * N * sizeof(float));
-    for (auto kernel : {stencil, factor_for_each_row, random_bins, one_atomic_for_each_block, grid_stride, along_a_row_of_a_tile})
+    for (auto kernel : {stencil, bytes, factor_for_each_row, random_bins, one_atomic_for_each_block, grid_stride, along_a_row_of_a_tile})
         kernel<<<BLOCKS, THREADS>>>(in, out);
     return cudaDeviceSynchronize();
 }

@@ -37,8 +37,19 @@ __global__ void odd_lanes(float *data) {
 
 __global__ void one_long_loop(float *data, int longest) {
     float x = data[I];
-    for (int k = 0; k < (threadIdx.x % 32 ? 1 : longest); ++k) x = x * x + 0.25f; // ADVICE: divergence
+    for (int k = 0; k < (threadIdx.x % 16 ? 1 : longest); ++k) x = x * x + 0.25f; // ADVICE: divergence
     data[I] = x;
+}
+
+__global__ void first_thread_sums(float *data) {
+    __shared__ float part[THREADS];
+    part[threadIdx.x] = data[I];
+    __syncthreads();
+    if (threadIdx.x == 0) { // ADVICE: divergence
+        float sum = 0;
+        for (int k = 0; k < THREADS; ++k) sum += part[k];
+        data[I] = sum;
+    }
 }
 
 __global__ void few_bins(float *data) {
@@ -86,7 +97,7 @@ int main() {
     cudaTextureDesc sampling = {};
     cudaTextureObject_t texture;
     cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
-    for (auto kernel : {tidy, tidy, strided, columns, table, one_counter, odd_lanes, few_bins, own_chunk, window, doubles})
+    for (auto kernel : {tidy, tidy, strided, columns, table, one_counter, odd_lanes, first_thread_sums, few_bins, own_chunk, window, doubles})
         kernel<<<BLOCKS, THREADS>>>(data);
     one_long_loop<<<BLOCKS, THREADS>>>(data, 500);
     from_afar<<<BLOCKS, THREADS>>>(data, pinned);
