@@ -19,6 +19,8 @@ const SUBROUTINE: u32 = 4;
 const FREE: u32 = 32;
 /// What a call of `printf`, `assert` or `malloc` takes.
 const SYSTEM_CALL: u32 = 24;
+/// A basic block with this many shuffles is taken for a product of matrices, where a tensor core needs none of them.
+const MATRIX_SHUFFLES: usize = 48;
 
 /// Estimates the registers of each thread of `kernel`.
 pub fn estimate_registers(kernel: &Kernel, model: &Model) -> u32 {
@@ -68,6 +70,12 @@ fn words(function: &Function, wide: u32) -> SecondaryMap<Value, u32> {
         };
         for &result in inst.results.iter().filter(|_| is_uniform) {
             (uniform[result], words[result]) = (true, 0);
+        }
+    }
+    for block in function.blocks.values() {
+        let shuffles = || block.insts.iter().filter(|inst| inst.op == Op::Shuffle);
+        if shuffles().count() >= MATRIX_SHUFFLES {
+            shuffles().for_each(|inst| words[inst.results[0]] = 0);
         }
     }
     words
