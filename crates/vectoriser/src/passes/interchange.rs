@@ -15,11 +15,13 @@ use super::induction::step;
 use super::lockstep::Lockstep;
 use crate::layout::{Layout, blocks_can_fuse};
 use crate::tree::{
-    Copier, Loop, Rewrite, Tree, ValueTable, Verbatim, contains, has_barrier, has_loop, rewrite, size, space,
+    Copier, Loop, Rewrite, Statement, Tree, ValueTable, Verbatim, contains, has_barrier, has_loop, rewrite,
+    size, space, walk,
 };
 
 /// A longer body has enough work in each trip to hide the wait for memory.
 pub const MOST_STATEMENTS: usize = 200;
+const STATEMENTS_FOR_AN_ACCESS: usize = 10;
 
 pub fn run(tree: &Tree, layout: &Layout) -> Tree {
     let lockstep = Lockstep::new(tree, layout, blocks_can_fuse(tree));
@@ -69,11 +71,18 @@ fn is_global(inst: &Inst) -> bool {
     matches!(space(inst.op), Some(Space::Global | Space::Generic))
 }
 
+/// A body that is long only because it was unrolled has no more work for each access than before.
+fn hides_memory(body: &[Statement]) -> bool {
+    let mut accesses = 0;
+    walk(body, &mut |it| accesses += usize::from(matches!(it, Statement::Inst(inst) if is_global(inst))));
+    size(body) > (accesses * STATEMENTS_FOR_AN_ACCESS).clamp(MOST_STATEMENTS, 4 * MOST_STATEMENTS)
+}
+
 impl Rewrite for Interchange {
     fn repeat(&mut self, copier: &mut Copier, it: &Loop) -> Vec<Value> {
         let strides = strides_by_grid(copier.old, it) && contains(&it.body, &is_global)
             || marches(&self.across_blocks, copier.old, it);
-        if !strides || size(&it.body) > MOST_STATEMENTS || has_barrier(&it.body) {
+        if !strides || hides_memory(&it.body) || has_barrier(&it.body) {
             return copier.repeat(&mut Verbatim, it);
         }
         self.lockstep.copy(copier, it)
