@@ -13,7 +13,6 @@ use crate::{passes, translate};
 const MAX_EXTENT: u64 = 1 << 24;
 
 /// What the instructions' locations are to tell. The code is the same either way.
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Locate {
     Source,
     /// The "file" is the opcode of an instruction of the PTX, and the "line" is its number.

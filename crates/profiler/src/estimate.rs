@@ -4,7 +4,7 @@
 //! Caches start empty and are ideal: the first keeps all that one block reads, and the second all that the
 //! launch touches. The constants are round figures for recent GPUs; docs/profiler.md has the error.
 
-use warploom_ir::{AtomicOp, Op, Space, WARP_SIZE};
+use warploom_ir::{Space, WARP_SIZE};
 use warploom_model::Gpu;
 
 use crate::counters::Counter::*;
@@ -124,13 +124,8 @@ pub fn link_seconds(gpu: &Gpu, bytes: u64) -> f64 {
 }
 
 pub fn atomic_seconds(gpu: &Gpu, setup: &Setup, turns: u64) -> f64 {
-    let each = CYCLES_PER_ATOMIC[usize::from(adds_floats(setup, Space::Global))];
+    let each = CYCLES_PER_ATOMIC[usize::from(setup.plan.adds_floats_in.contains(&Space::Global))];
     turns as f64 * each / (1e3 * f64::from(gpu.model.clock_khz))
-}
-
-fn adds_floats(setup: &Setup, space: Space) -> bool {
-    let kernel = &setup.plan.kernel;
-    kernel.uses(|op| matches!(op, Op::Atomic(AtomicOp::FAdd | AtomicOp::FAddFlush, at) if at.space == space))
 }
 
 pub fn run(gpu: &Gpu, setup: &Setup, counters: &Counters, reuse: &Reuse) -> Estimate {
@@ -157,7 +152,7 @@ pub fn run(gpu: &Gpu, setup: &Setup, counters: &Counters, reuse: &Reuse) -> Esti
         + count(GlobalAtomicSectors) * CYCLES_TO_UPDATE;
     let first_cache = counters.wavefronts() as f64
         + count(GlobalLines)
-        + if adds_floats(setup, Space::Shared) {
+        + if setup.plan.adds_floats_in.contains(&Space::Shared) {
             count(SharedAtomicWavefronts) * CYCLES_TO_SWAP
         } else {
             0.0

@@ -21,6 +21,7 @@ mod units;
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -118,7 +119,7 @@ impl Observer for Profiler {
             number: record.launches.len() - 1,
             setup,
             sample: self.sample.and_then(|size| Sample::of(shape.blocks(), size)),
-            on_host: record.on_host.clone(),
+            host_memory: record.host_memory(function.context()),
             tally: Mutex::default(),
             failed: AtomicBool::new(false),
             record: self.record.clone(),
@@ -153,7 +154,7 @@ struct Running {
     number: usize,
     setup: Setup,
     sample: Option<Sample>,
-    on_host: Vec<Allocation>,
+    host_memory: Vec<Range<u64>>,
     tally: Mutex<Tally>,
     failed: AtomicBool,
     record: Arc<Mutex<Record>>,
@@ -179,7 +180,7 @@ impl LaunchObserver for Running {
 
     fn run(&self, mut blocks: Blocks) -> Result<(), Fault> {
         let mut watcher =
-            Watcher::new(&self.setup.plan, gpu(), blocks.setting(), blocks.arena(), &self.on_host);
+            Watcher::new(&self.setup.plan, gpu(), blocks.setting(), blocks.arena(), &self.host_memory);
         let outcome = self.run_watched(&mut blocks, &mut watcher);
         self.tally.lock().add(watcher.finish());
         self.failed.fetch_or(outcome.is_err(), Relaxed);

@@ -1,8 +1,9 @@
 //! All that has been seen of a process so far.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use warploom_device::{Allocation, Stream};
+use warploom_device::{Allocation, Context, Stream};
 
 use crate::plan::Plan;
 use crate::profile::Profile;
@@ -34,6 +35,18 @@ impl Record {
     pub fn submit(&mut self, stream: &Stream, position: u64, task: Task) {
         let (kind, ranges) = (stream.kind(), ranges::current());
         self.entries.push(Entry::Operation { stream: stream.id(), kind, position, task, ranges });
+    }
+
+    /// Where the kernels of `context` find the host's memory, in rising order.
+    pub fn host_memory(&self, context: &Context) -> Vec<Range<u64>> {
+        let reached = |allocation: &Allocation| {
+            let start =
+                context.platform().memory.device_pointer(context.device(), allocation, allocation.address);
+            start..start.wrapping_add(allocation.size)
+        };
+        let mut ranges: Vec<_> = self.on_host.iter().map(reached).collect();
+        ranges.sort_unstable_by_key(|range| range.start);
+        ranges
     }
 
     pub fn finish(&mut self, number: usize, mut profile: Profile) {

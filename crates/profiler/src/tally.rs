@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use warploom_device::{Allocation, MemoryKind};
 use warploom_engine::{Arena, Dim3, FaultKind, Launch};
 use warploom_interpreter::{Event, Observer};
 use warploom_ir::Space;
@@ -146,14 +145,20 @@ pub struct Watcher<'a> {
     /// The generic addresses of shared memory, local memory and the kernel's arguments.
     windows: [(Space, Range<u64>); 3],
     /// Where kernels find the host's memory, in rising order.
-    host_memory: Vec<Range<u64>>,
+    host_memory: &'a [Range<u64>],
     block: Dim3,
     read_by_block: Footprint,
     tally: Tally,
 }
 
 impl<'a> Watcher<'a> {
-    pub fn new(plan: &'a Plan, gpu: &'a Gpu, launch: &Launch, arena: &Arena, on_host: &[Allocation]) -> Self {
+    pub fn new(
+        plan: &'a Plan,
+        gpu: &'a Gpu,
+        launch: &Launch,
+        arena: &Arena,
+        host_memory: &'a [Range<u64>],
+    ) -> Self {
         let generic = |address: usize| (address as u64).wrapping_sub(launch.memory_offset);
         let arguments = launch.parameters.as_ptr_range();
         let windows = [
@@ -162,13 +167,6 @@ impl<'a> Watcher<'a> {
             (Space::Constant, arguments.start.addr()..arguments.end.addr()),
         ]
         .map(|(space, bytes)| (space, generic(bytes.start)..generic(bytes.end)));
-        let reached = |allocation: &Allocation| {
-            let shift = if allocation.kind == MemoryKind::Registered { launch.memory_offset } else { 0 };
-            let start = allocation.address.wrapping_sub(shift);
-            start..start.wrapping_add(allocation.size)
-        };
-        let mut host_memory: Vec<_> = on_host.iter().map(reached).collect();
-        host_memory.sort_unstable_by_key(|range| range.start);
         let tally = Tally { runs: vec![Runs::default(); plan.sites.len()], ..Tally::default() };
         Self { plan, gpu, windows, host_memory, block: [0; 3], read_by_block: Footprint::default(), tally }
     }

@@ -21,14 +21,14 @@ fn copies(timeline: &Timeline, running: f64) -> Option<Advice> {
             format!("{} calls move only {} each", count(calls), bytes(size / calls)),
             "gather small copies into a large one",
         )
-    } else if timeline.0.iter().filter(|bar| bar.pageable).map(|bar| bar.seconds).sum::<f64>() > seconds / 4.0
-    {
-        (
-            format!("{} cross the link to the host", bytes(size)),
-            "keep data on the device between kernels; overlap the rest, with pinned memory and streams",
-        )
     } else {
-        (format!("{} cross the link to the host", bytes(size)), "keep data on the device between kernels")
+        let pageable: f64 = timeline.0.iter().filter(|bar| bar.pageable).map(|bar| bar.seconds).sum();
+        let cure = if pageable > seconds / 4.0 {
+            "keep data on the device between kernels; overlap the rest, with pinned memory and streams"
+        } else {
+            "keep data on the device between kernels"
+        };
+        (format!("{} cross the link to the host", bytes(size)), cure)
     };
     (seconds > 2.0 * running && seconds > 100e-6).then(|| Advice {
         kind: "copies",

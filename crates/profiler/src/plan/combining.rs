@@ -13,9 +13,8 @@ use warploom_model::Gpu;
 use super::Definitions;
 
 /// What becomes of lanes with the same address.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Combined {
-    #[default]
     Never,
     /// The first acts for all, if the whole warp is on. It takes shuffles.
     InWholeWarps,

@@ -14,8 +14,8 @@ use rustc_hash::FxHashSet;
 use warploom_ir::BinaryOp::{Add, Mul, Shl};
 use warploom_ir::cfg::Cfg;
 use warploom_ir::{
-    BasicBlock, BasicBlockData, Conversion, Function, FunctionId, Inst, Kernel, Location, Op, SecondaryMap,
-    Service, Space, Special, Terminator, Type, Value,
+    AtomicOp, BasicBlock, BasicBlockData, Conversion, Function, FunctionId, Inst, Kernel, Location, Op,
+    SecondaryMap, Service, Space, Special, Terminator, Type, Value,
 };
 use warploom_model::Gpu;
 
@@ -65,13 +65,25 @@ pub struct Access {
 pub struct Plan {
     pub kernel: Arc<Kernel>,
     pub sites: Vec<Site>,
+    /// The spaces in which it has atomic additions of floats.
+    pub adds_floats_in: FxHashSet<Space>,
     first_sites: SecondaryMap<FunctionId, SecondaryMap<BasicBlock, usize>>,
 }
 
 impl Plan {
     pub fn new(launched: &warploom_device::Function, gpu: &Gpu) -> Self {
         let kernel = launched.shared_kernel();
-        let mut plan = Self { kernel: kernel.clone(), sites: Vec::new(), first_sites: SecondaryMap::new() };
+        let adds_floats_in =
+            kernel.functions.values().flat_map(Function::insts).filter_map(|inst| match inst.op {
+                Op::Atomic(AtomicOp::FAdd | AtomicOp::FAddFlush, at) => Some(at.space),
+                _ => None,
+            });
+        let mut plan = Self {
+            kernel: kernel.clone(),
+            sites: Vec::new(),
+            adds_floats_in: adds_floats_in.collect(),
+            first_sites: SecondaryMap::new(),
+        };
         let (mut origins, mut priced) = (launched.origins().into_iter(), FxHashSet::default());
         for (id, function) in &kernel.functions {
             let definitions = Definitions::new(function);
@@ -197,7 +209,7 @@ impl<'f> Definitions<'f> {
                 (Op::Binary(Mul | Shl), Some("mul" | "shl")) if is_fused(&inst.results[0]) => {
                     Price::default()
                 }
-                (Op::Convert(_), Some("mul")) if opcode.starts_with("mul.wide") => Price::default(),
+                (Op::Convert(_), _) if opcode.starts_with("mul.wide") => Price::default(),
                 (Op::Binary(Add), Some("add")) if inst.args.iter().any(is_fused) => {
                     Price::several(Counter::Integer, 1)
                 }

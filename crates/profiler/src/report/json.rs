@@ -131,10 +131,11 @@ fn profile(profile: &Profile, gpu: &Gpu) -> Value {
 
 fn access(kernel: &Profile, key: &AccessKey, traffic: &Traffic, gpu: &Gpu) -> Value {
     let Example { request, cost, block, warp } = &traffic.worst;
-    // Where an allocation lies differs from run to run. Its place within a line of the cache does not.
-    let line = if gpu.coalescing == Coalescing::HalfWarpInOrder { 256 } else { 128 };
+    // Where an allocation lies differs from run to run. Its place within a line of the cache, or a half-warp's
+    // widest segment, does not.
+    let unit = if gpu.coalescing == Coalescing::HalfWarpInOrder { 256 } else { 128 };
     let origin = match key.space {
-        Space::Global | Space::Constant => request.distinct()[0] / line * line,
+        Space::Global | Space::Constant => request.distinct()[0] / unit * unit,
         _ => 0,
     };
     let mut offsets = [None; 32];
