@@ -11,7 +11,7 @@ use warploom_toolchain::Error;
 use crate::{Result, print};
 
 /// The endings of files that hold a program.
-const SOURCES: &str = "cu cuh c cc cpp cxx h hh hpp ptx py";
+const SOURCES: &str = "cu cuh c cc cpp cxx c++ C h hh hpp ptx py";
 
 /// Gives what a verb's arguments ask to run, or `None` if they asked for help and have had it.
 pub type Start = fn(&[String]) -> Result<Option<Command>>;
@@ -49,9 +49,11 @@ impl Files {
 
     /// Refuses, before a long run, a report that would destroy something.
     pub fn check_outputs(&self, flags: &[&str], other_arguments: &[String]) -> Result {
-        // A stream loses nothing to a second report.
-        let is_stream =
-            |path: &Path| path == Path::new("-") || path.starts_with("/dev") || path.starts_with("/proc");
+        // A stream loses nothing to a second report. Other folders under `/dev` hold ordinary files.
+        let is_stream = |path: &Path| {
+            let folder = path.parent().and_then(Path::to_str);
+            path == Path::new("-") || matches!(folder, Some("/dev" | "/dev/fd")) || path.starts_with("/proc")
+        };
         for (flag, path) in self.0.iter().filter(|(flag, path)| flags.contains(flag) && !is_stream(path)) {
             let is_same = |other: &Path| identity(other) == identity(path);
             let is_source = path.extension().is_some_and(|end| SOURCES.split(' ').any(|it| it == end));

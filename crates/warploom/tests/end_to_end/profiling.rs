@@ -259,13 +259,15 @@ fn the_report_says_what_it_lacks() {
 
 #[test]
 fn a_report_destroys_nothing() {
-    let project = Project::new(&[("count.cu", crate::COUNT), ("input.txt", "kept")]);
+    let project = Project::new(&[("count.cu", crate::COUNT), ("input.txt", "kept"), ("host.C", "")]);
     for (arguments, why) in [
         ("profile --html count.cu count.cu", "which is an input"),
         ("check --json count.cu other.cu", "which is an input"),
         ("profile --json ./input.txt input.txt", "which is an input"),
         ("check --suppress input.txt --sarif input.txt count.cu", "also the file of `--suppress`"),
         ("profile --json both --html ./both count.cu", "also the file of `--html`"),
+        ("profile --json host.C count.cu", "which is an input"),
+        ("profile --json /dev/shm/both --html /dev/shm/both count.cu", "also the file of `--html`"),
         ("profile --json . count.cu", "which is a folder"),
     ] {
         let outcome = project.warploom(arguments).finish();
